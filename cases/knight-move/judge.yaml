@@ -1,0 +1,7 @@
+time_limit: 2s
+solution:
+  - builtin:knight-move
+  - solutions/main.py
+  - solutions/main.c
+  # The suite proves that it catches this one.
+  - {path: solutions/wrong.py, expect: WA}

@@ -1,0 +1,51 @@
+//! The only code that writes case files. It never overwrites by surprise, and never half-writes.
+
+pub mod add;
+pub mod bless;
+mod edit;
+pub mod init;
+mod rewrite;
+mod scalars;
+pub mod stress;
+
+use std::path::{Path, PathBuf};
+
+pub use rewrite::Rewrite;
+
+use crate::base::atomic::Draft;
+use crate::base::paths::{Project, parent};
+use crate::model::problem::Problem;
+
+/// Makes all the files or none, and refuses if any exists.
+pub fn create_files(project: &Project, files: &[(PathBuf, &[u8])]) -> Result<(), Problem> {
+    if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        return Err(Problem::in_file(
+            project.typed(taken),
+            "this file exists, and is left as it is; choose another name",
+        ));
+    }
+    let failure = |path: &Path, error| Problem::io(project.typed(path), "write it", &error);
+    let draft = |(path, content): &(PathBuf, &[u8])| {
+        std::fs::create_dir_all(parent(path))
+            .and_then(|()| Draft::durable(path, content))
+            .map_err(|error| failure(path, error))
+    };
+    let drafts: Vec<Draft> = files.iter().map(draft).collect::<Result<_, _>>()?;
+    for (made, draft) in drafts.into_iter().enumerate() {
+        if let Err(error) = draft.create() {
+            remove_files(&files[..made]);
+            return Err(failure(&files[made].0, error));
+        }
+    }
+    Ok(())
+}
+
+fn remove_files(files: &[(PathBuf, &[u8])]) {
+    files.iter().for_each(|(path, _)| _ = std::fs::remove_file(path));
+}
+
+/// Renaming over a file would get past its being read-only.
+fn check_writable(project: &Project, path: &Path) -> Result<(), Problem> {
+    rustix::fs::access(path, rustix::fs::Access::WRITE_OK)
+        .map_err(|error| Problem::io(project.typed(path), "write it", &error.into()))
+}

@@ -1,0 +1,60 @@
+//! Files that appear whole or not at all.
+
+use std::fs::{self, Permissions};
+use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::paths;
+
+/// Finished content that waits beside its destination. Dropping it leaves no trace.
+pub struct Draft {
+    file: NamedTempFile,
+    destination: PathBuf,
+}
+
+impl Draft {
+    pub fn write(
+        destination: &Path,
+        fill: impl FnOnce(&mut BufWriter<&fs::File>) -> io::Result<()>,
+    ) -> io::Result<Self> {
+        // A link stays a link: its target is what gets replaced.
+        let linked = destination.is_symlink().then(|| destination.canonicalize().ok()).flatten();
+        let destination = linked.unwrap_or_else(|| destination.to_path_buf());
+        let file = tempfile::Builder::new()
+            .prefix(".katajudge-")
+            .suffix(".tmp")
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(paths::parent(&destination))?;
+        let mut writer = BufWriter::with_capacity(1 << 16, file.as_file());
+        fill(&mut writer)?;
+        writer.flush()?;
+        drop(writer);
+        Ok(Self { file, destination })
+    }
+
+    /// A draft of a user's file: on disk before it is named, with the old file's permissions.
+    pub fn durable(destination: &Path, content: &[u8]) -> io::Result<Self> {
+        let draft = Self::write(destination, |writer| writer.write_all(content))?;
+        if let Ok(old) = fs::metadata(&draft.destination) {
+            draft.file.as_file().set_permissions(old.permissions())?;
+        }
+        draft.file.as_file().sync_all()?;
+        Ok(draft)
+    }
+
+    pub fn path(&self) -> &Path {
+        self.file.path()
+    }
+
+    pub fn replace(self) -> io::Result<()> {
+        self.file.persist(&self.destination).map(drop).map_err(|failure| failure.error)
+    }
+
+    /// Fails if the name is taken.
+    pub fn create(self) -> io::Result<()> {
+        self.file.persist_noclobber(&self.destination).map(drop).map_err(|failure| failure.error)
+    }
+}

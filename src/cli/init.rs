@@ -1,0 +1,49 @@
+//! `katajudge init`.
+
+use std::path::PathBuf;
+
+use super::Context;
+use crate::author::init;
+use crate::base::text::{padded, width};
+use crate::model::outcome::Outcome;
+use crate::model::problem::Problem;
+
+/// Write a small suite that passes, to start from
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  katajudge init demo && katajudge run demo")]
+pub struct Args {
+    /// Where to put it; made if it does not exist
+    #[arg(value_name = "DIR", default_value = ".")]
+    folder: PathBuf,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<Outcome, Problem> {
+    let Context { project, console } = context;
+    let folder = project.absolute(&args.folder);
+    let files: Vec<(String, &str)> = init::write(project, &folder)?
+        .into_iter()
+        .map(|(path, purpose)| (project.typed(&path), purpose))
+        .collect();
+    let widest = files.iter().map(|(name, _)| width(name)).max().unwrap_or(0);
+    console.say("Created a suite:");
+    files.iter().for_each(|(name, purpose)| {
+        console.say(&format!("  · {}  {purpose}", padded(name, widest)))
+    });
+    console.say("");
+    let here = project.typed(&folder);
+    console.suggest(&context.command_line(&["run", &here]), "to judge it");
+    console.suggest(&context.command_line(&["add", &here]), "to paste in a case of your own");
+    let [generator, reference] = ["gen.py", "reference.py"].map(|name| folder.join(name));
+    if generator.exists() {
+        let words = [
+            "stress",
+            &here,
+            "--generator",
+            &project.typed(&generator),
+            "--reference",
+            &project.typed(&reference),
+        ];
+        console.suggest(&context.command_line(&words), "to hunt for a failing case");
+    }
+    Ok(Outcome::Passed)
+}

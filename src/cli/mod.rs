@@ -1,0 +1,135 @@
+//! The command line: its definition, and one module for each command.
+
+mod add;
+mod bless;
+mod flags;
+mod init;
+mod list;
+mod publish;
+mod report;
+mod run;
+mod small;
+mod stress;
+mod watch;
+
+use clap::{ColorChoice, Parser, Subcommand};
+
+use crate::base::paths::Project;
+use crate::model::outcome::Outcome;
+use crate::model::problem::Problem;
+use crate::report::terminal::console::{Console, Verbosity};
+
+const EXAMPLES: &str = "\
+Examples:
+  katajudge init demo                       start from a small suite
+  katajudge run                             judge all cases here, with the solutions beside them
+  katajudge run tests -s main.cpp           judge one source file
+  katajudge run tests -- python3 main.py    judge any command
+  katajudge run --baseline main.json        fail only on what has become worse
+
+Exit codes: 0 passed, 1 a solution failed, 2 the judge could not do its job, 128+n signal n.";
+
+/// Judges solutions against test cases, and explains each failure with a diff.
+#[derive(Parser)]
+#[command(name = "katajudge", version, after_help = EXAMPLES, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// When to use colour
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Output"
+    )]
+    color: ColorChoice,
+    /// Also show passing cases, and cut no list short
+    #[arg(short, long, global = true, help_heading = "Output", overrides_with = "verbose")]
+    verbose: bool,
+    /// Show only errors and the outcome
+    #[arg(short, long, global = true, conflicts_with = "verbose", help_heading = "Output")]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    List(list::Args),
+    Report(report::Args),
+    Solve(small::Solve),
+    Init(init::Args),
+    Add(add::Args),
+    Bless(bless::Args),
+    Stress(stress::Args),
+    Schema(small::Schema),
+    Completions(small::Completions),
+}
+
+/// What every command works with.
+pub struct Context {
+    pub project: Project,
+    pub console: Console,
+}
+
+impl Context {
+    /// A katajudge command as the user can paste it, even if they started it through Cargo.
+    pub fn command_line(&self, words: &[&str]) -> String {
+        crate::base::text::shell_line([&*self.own_program()].iter().chain(words))
+    }
+
+    pub fn own_program(&self) -> String {
+        let started_as =
+            std::env::args_os().next().map(std::path::PathBuf::from).unwrap_or_default();
+        let is_installed =
+            || crate::exec::find_program("katajudge", &self.project.working_folder).is_some();
+        let path = self.project.absolute(&started_as);
+        match started_as.components().count() > 1
+            && path.starts_with(&self.project.working_folder)
+            && !is_installed()
+        {
+            true => format!("./{}", self.project.typed(&path)),
+            false => "katajudge".into(),
+        }
+    }
+}
+
+/// Returns the exit code.
+pub fn main() -> u8 {
+    let cli = Cli::parse();
+    let colour = (cli.color != ColorChoice::Auto).then_some(cli.color == ColorChoice::Always);
+    let verbosity = match (cli.quiet, cli.verbose) {
+        (true, _) => Verbosity::Quiet,
+        (_, true) => Verbosity::Verbose,
+        _ => Verbosity::Normal,
+    };
+    let console = Console::new(colour, verbosity);
+    let context = match std::env::current_dir() {
+        Ok(here) => Context { project: Project::around(here), console },
+        Err(error) => {
+            console.report(&Problem::io(".", "work in this folder", &error));
+            return Outcome::Error.exit_code();
+        }
+    };
+    let outcome = match &cli.command {
+        Command::Run(args) => run::run(&context, args),
+        Command::List(args) => list::run(&context, args),
+        Command::Report(args) => report::run(&context, args),
+        Command::Solve(args) => small::solve(&context, args),
+        Command::Init(args) => init::run(&context, args),
+        Command::Add(args) => add::run(&context, args),
+        Command::Bless(args) => bless::run(&context, args),
+        Command::Stress(args) => stress::run(&context, args),
+        Command::Schema(args) => small::schema(&context, args),
+        Command::Completions(args) => small::completions(&context, args),
+    };
+    let lost = || Problem::new("cannot write to stdout; check where it leads");
+    let outcome =
+        outcome.and_then(
+            |outcome| if context.console.has_lost_output() { Err(lost()) } else { Ok(outcome) },
+        );
+    outcome
+        .inspect_err(|problem| context.console.report(problem))
+        .unwrap_or(Outcome::Error)
+        .exit_code()
+}

@@ -1,0 +1,114 @@
+//! Keeps what a program prints, in bounded memory.
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+
+use super::bytes::Bytes;
+
+const LARGEST_IN_MEMORY: usize = 16 << 20;
+
+/// stdout. For as long as it equals what is foreseen, only its length is kept.
+pub struct Capture<'a> {
+    foreseen: &'a [u8],
+    limit: u64,
+    length: usize,
+    store: Store,
+    has_overflowed: bool,
+}
+
+enum Store {
+    AsForeseen,
+    Memory(Vec<u8>),
+    Disk(File),
+}
+
+impl<'a> Capture<'a> {
+    pub fn new(foreseen: &'a [u8], limit: u64) -> Self {
+        Self { foreseen, limit, length: 0, store: Store::AsForeseen, has_overflowed: false }
+    }
+
+    pub fn has_overflowed(&self) -> bool {
+        self.has_overflowed
+    }
+
+    /// Whether the output is likely to fit in a pipe, so that it can wait there.
+    pub(super) fn is_small(&self) -> bool {
+        self.foreseen.len() < 32 << 10
+    }
+
+    pub(super) fn push(&mut self, chunk: &[u8]) -> io::Result<()> {
+        let length = self.length + chunk.len();
+        self.has_overflowed |= length as u64 > self.limit;
+        if self.has_overflowed {
+            return Ok(());
+        }
+        match &mut self.store {
+            Store::AsForeseen if self.foreseen.get(self.length..length) == Some(chunk) => {}
+            Store::AsForeseen => self.store = Store::holding(&self.foreseen[..self.length], chunk)?,
+            Store::Memory(bytes) if length > LARGEST_IN_MEMORY => {
+                self.store = Store::holding(bytes, chunk)?
+            }
+            Store::Memory(bytes) => bytes.extend_from_slice(chunk),
+            Store::Disk(file) => file.write_all(chunk)?,
+        }
+        self.length = length;
+        Ok(())
+    }
+
+    pub fn into_bytes(self) -> io::Result<Bytes<'a>> {
+        match self.store {
+            Store::AsForeseen => Ok(Bytes::Borrowed(&self.foreseen[..self.length])),
+            Store::Memory(bytes) => Ok(Bytes::Owned(bytes)),
+            Store::Disk(mut file) => file.rewind().and_then(|()| Bytes::read(file)),
+        }
+    }
+}
+
+impl Store {
+    fn holding(start: &[u8], more: &[u8]) -> io::Result<Self> {
+        if start.len() + more.len() <= LARGEST_IN_MEMORY {
+            return Ok(Self::Memory([start, more].concat()));
+        }
+        let mut file = tempfile::tempfile()?;
+        file.write_all(start).and_then(|()| file.write_all(more)).map(|()| Self::Disk(file))
+    }
+}
+
+/// stderr: its start and its end.
+#[derive(Default)]
+pub struct Ends {
+    head: Vec<u8>,
+    tail: Vec<u8>,
+    is_cut: bool,
+}
+
+impl Ends {
+    const KEPT: usize = 16 << 10;
+
+    pub fn push(&mut self, chunk: &[u8]) {
+        let (head, rest) = chunk.split_at(chunk.len().min(Self::KEPT - self.head.len()));
+        self.head.extend_from_slice(head);
+        self.tail.extend_from_slice(rest);
+        if self.tail.len() > 8 * Self::KEPT {
+            self.trim();
+        }
+    }
+
+    fn trim(&mut self) {
+        let excess = self.tail.len().saturating_sub(Self::KEPT);
+        self.is_cut |= excess > 0;
+        self.tail.drain(..excess);
+    }
+
+    pub fn into_bytes(mut self) -> Vec<u8> {
+        self.trim();
+        if !self.is_cut {
+            return [self.head, self.tail].concat();
+        }
+        // Whole lines where there are any, so that the cut does not make up new ones.
+        let head_end = memchr::memrchr(b'\n', &self.head).unwrap_or(self.head.len());
+        let tail_start = memchr::memchr(b'\n', self.tail.trim_ascii_end())
+            .map_or(self.tail.len() - 120, |at| at + 1);
+        [&self.head[..head_end], "\n…\n".as_bytes(), &self.tail[tail_start..]].concat()
+    }
+}

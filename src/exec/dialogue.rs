@@ -1,0 +1,226 @@
+//! Two programs that talk to each other, with the judge carrying every byte between them.
+//!
+//! The judge decides when each side learns that the other has gone. That makes "who ended first" a
+//! matter of cause and not of scheduling.
+
+use std::io::{self, PipeWriter, Write};
+use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
+
+use rustix::event::PollFlags;
+
+use super::cancel::Cancel;
+use super::capture::Ends;
+use super::protocol::{Ending, Report};
+use super::runner::{Finished, Launch, Outputs, PATIENCE, Runner, read_ready, wait_for};
+use super::tree;
+
+/// After a crash of the solution, the interactor may finish a rejection that it had begun.
+const GRACE_AFTER_CRASH: Duration = Duration::from_millis(250);
+/// A side that closes its output but lives on is taken to mean it after this long.
+const GRACE_AFTER_CLOSE: Duration = Duration::from_secs(1);
+/// How long an interactor may sit idle once the solution has ended.
+const GRACE_BEFORE_HUNG: Duration = Duration::from_secs(5);
+const MOST_PENDING: usize = 16 << 20;
+const TRANSCRIPT_BYTES: usize = 8 << 10;
+
+pub struct Conversation {
+    pub solution: Finished,
+    pub interactor: Finished,
+    /// The interactor ended without having seen the solution end.
+    pub interactor_came_first: bool,
+    pub has_overflowed: bool,
+    /// The last lines, each after `> ` from the solution or `< ` from the interactor.
+    pub transcript: Vec<u8>,
+}
+
+struct Side<'a> {
+    runner: &'a mut Runner,
+    outputs: Outputs,
+    stdin: Option<PipeWriter>,
+    /// On its way to this side.
+    pending: Vec<u8>,
+    said: u64,
+    stderr: Ends,
+    report: Option<Report>,
+    /// Since when it has been silent for good.
+    silent_since: Option<Instant>,
+    has_been_told_of_end: bool,
+    has_been_stopped: bool,
+}
+
+/// `accepts` says whether the interactor's ending leaves the solution free to finish.
+pub fn converse(
+    (solution_runner, mut solution_launch): (&mut Runner, Launch),
+    (interactor_runner, interactor_launch): (&mut Runner, Launch),
+    accepts: impl Fn(&Ending) -> bool,
+    output_limit: u64,
+    cancel: &Cancel,
+) -> io::Result<Conversation> {
+    solution_launch.spec.partner = Some(interactor_runner.pid());
+    let mut interactor = Side::begin(interactor_runner, &interactor_launch)?;
+    let mut solution = Side::begin(solution_runner, &solution_launch)?;
+    let mut transcript = Transcript::default();
+    let mut interactor_idle_since = Instant::now();
+    loop {
+        let [a, b, c, d] = solution.interests(&interactor);
+        let [e, f, g, h] = interactor.interests(&solution);
+        let have_ended = solution.report.is_some() && interactor.report.is_some();
+        let events =
+            wait_for([a, b, c, d, e, f, g, h], if have_ended { Duration::ZERO } else { PATIENCE })?;
+        if events.iter().all(PollFlags::is_empty) {
+            if have_ended {
+                break;
+            }
+            solution.runner.nudge();
+        }
+        solution.serve(&events[..4], &mut interactor, |bytes| transcript.push(b'>', bytes));
+        interactor.serve(&events[4..], &mut solution, |bytes| transcript.push(b'<', bytes));
+
+        if solution.report.is_none()
+            || (interactor.report.is_none() && tree::is_busy(interactor.runner.pid()))
+        {
+            interactor_idle_since = Instant::now();
+        }
+        let may_tell_interactor = match solution.ending() {
+            Some(Ending::Exited(1..) | Ending::Signalled(_)) => {
+                interactor_idle_since.elapsed() > GRACE_AFTER_CRASH
+            }
+            _ => solution.is_surely_done(),
+        };
+        interactor.tell_of_end(may_tell_interactor && solution.outputs.stdout.is_none());
+        solution.tell_of_end(interactor.is_surely_done());
+        if cancel.is_set()
+            || solution.said > output_limit
+            || interactor.ending().is_some_and(|ending| !accepts(ending))
+        {
+            solution.stop();
+        }
+        if cancel.is_set() || interactor_idle_since.elapsed() > GRACE_BEFORE_HUNG {
+            interactor.stop();
+        }
+    }
+    Ok(Conversation {
+        interactor_came_first: !interactor.has_been_told_of_end,
+        has_overflowed: solution.said > output_limit,
+        solution: solution.finish(),
+        interactor: interactor.finish(),
+        transcript: transcript.bytes,
+    })
+}
+
+impl<'a> Side<'a> {
+    fn begin(runner: &'a mut Runner, launch: &Launch) -> io::Result<Self> {
+        let (theirs, stdin) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&stdin, true)?;
+        Ok(Self {
+            outputs: runner.begin(launch, theirs.as_fd())?,
+            runner,
+            stdin: Some(stdin),
+            pending: Vec::new(),
+            said: 0,
+            stderr: Ends::default(),
+            report: None,
+            silent_since: None,
+            has_been_told_of_end: false,
+            has_been_stopped: false,
+        })
+    }
+
+    fn ending(&self) -> Option<&Ending> {
+        self.report.as_ref().map(|report| &report.ending)
+    }
+
+    fn is_surely_done(&self) -> bool {
+        self.silent_since
+            .is_some_and(|since| self.report.is_some() || since.elapsed() > GRACE_AFTER_CLOSE)
+    }
+
+    /// stdout, stderr, the launcher's socket and stdin.
+    fn interests(&self, other: &Self) -> [Option<(std::os::fd::BorrowedFd<'_>, PollFlags)>; 4] {
+        let stdout = self.outputs.stdout.as_ref().filter(|_| other.pending.len() < MOST_PENDING);
+        [
+            stdout.map(|pipe| (pipe.as_fd(), PollFlags::IN)),
+            self.outputs.stderr.as_ref().map(|pipe| (pipe.as_fd(), PollFlags::IN)),
+            self.report.is_none().then(|| (self.runner.socket.as_fd(), PollFlags::IN)),
+            self.stdin
+                .as_ref()
+                .filter(|_| !self.pending.is_empty())
+                .map(|pipe| (pipe.as_fd(), PollFlags::OUT)),
+        ]
+    }
+
+    fn serve(&mut self, events: &[PollFlags], other: &mut Self, mut overhear: impl FnMut(&[u8])) {
+        let said = read_ready(&mut self.outputs.stdout, events[0], &mut self.runner.buffer);
+        self.said += said.len() as u64;
+        overhear(said);
+        other.pending.extend_from_slice(said);
+        other.deliver();
+        if self.outputs.stdout.is_none() {
+            self.silent_since.get_or_insert_with(Instant::now);
+        }
+        self.stderr.push(read_ready(&mut self.outputs.stderr, events[1], &mut self.runner.buffer));
+        if !events[2].is_empty() {
+            self.report = Some(self.runner.take_report());
+        }
+    }
+
+    /// What a side no longer reads is dropped, so that SIGPIPE decides nothing.
+    fn deliver(&mut self) {
+        match self
+            .stdin
+            .as_mut()
+            .filter(|_| !self.pending.is_empty())
+            .map(|stdin| stdin.write(&self.pending))
+        {
+            Some(Ok(written)) => drop(self.pending.drain(..written)),
+            Some(Err(error)) if error.kind() == io::ErrorKind::WouldBlock => {}
+            _ => self.pending.clear(),
+        }
+    }
+
+    fn tell_of_end(&mut self, is_due: bool) {
+        if is_due && self.pending.is_empty() && self.report.is_none() {
+            self.has_been_told_of_end = true;
+            self.stdin = None;
+        }
+    }
+
+    fn stop(&mut self) {
+        if self.report.is_none() && !std::mem::replace(&mut self.has_been_stopped, true) {
+            self.runner.stop();
+        }
+    }
+
+    fn finish(self) -> Finished {
+        let (ending, usage) = self
+            .report
+            .map_or((Ending::Lost, Default::default()), |report| (report.ending, report.usage));
+        Finished { ending, usage, stderr: self.stderr.into_bytes() }
+    }
+}
+
+#[derive(Default)]
+struct Transcript {
+    bytes: Vec<u8>,
+    speaker: u8,
+}
+
+impl Transcript {
+    fn push(&mut self, speaker: u8, said: &[u8]) {
+        let said = &said[said.len().saturating_sub(TRANSCRIPT_BYTES)..];
+        for line in said.split_inclusive(|&byte| byte == b'\n') {
+            let is_mid_line = self.bytes.last().is_some_and(|&byte| byte != b'\n');
+            if !is_mid_line || self.speaker != speaker {
+                self.bytes.extend(is_mid_line.then_some(b'\n').into_iter().chain([speaker, b' ']));
+            }
+            self.speaker = speaker;
+            self.bytes.extend_from_slice(line);
+        }
+        if self.bytes.len() > 4 * TRANSCRIPT_BYTES {
+            let from = self.bytes.len() - TRANSCRIPT_BYTES;
+            self.bytes
+                .drain(..from + memchr::memchr(b'\n', &self.bytes[from..]).map_or(0, |at| at + 1));
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! Starts a program from the launcher, by `vfork`, so that no memory is copied.
+#![allow(unsafe_code)]
+
+use std::ffi::{CString, OsStr, OsString, c_char, c_int, c_void};
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::ptr::{null, null_mut};
+
+use rustix::process::{Resource, Rlimit, getrlimit};
+
+use super::protocol::{Confinement, Spec};
+use super::seccomp;
+
+const STACK_BYTES: usize = 64 << 10;
+
+pub fn is_executable(path: &Path) -> bool {
+    path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
+}
+
+/// As a shell in `folder` would find it.
+pub fn find_program(name: &str, folder: &Path) -> Option<PathBuf> {
+    if name.contains('/') {
+        return Some(crate::base::paths::join(folder, Path::new(name)))
+            .filter(|path| path.exists());
+    }
+    let search = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
+    std::env::split_paths(&search)
+        .map(|entry| folder.join(entry).join(name))
+        .find(|path| is_executable(path))
+}
+
+pub struct Spawner {
+    inherited: Vec<CString>,
+    stack: Vec<u128>,
+    /// Compiled on first use.
+    filters: Vec<(Confinement, Vec<seccomp::Filter>)>,
+}
+
+pub struct Child {
+    pub pid: i32,
+    /// Readable once the child has ended.
+    pub pidfd: OwnedFd,
+}
+
+/// Everything that the child needs, made beforehand, since it must not allocate.
+struct Plan<'a> {
+    words: Vec<*const c_char>,
+    env: Vec<*const c_char>,
+    folder: CString,
+    files: &'a [BorrowedFd<'a>],
+    limits: Vec<(Resource, Rlimit)>,
+    sandbox: Option<(BorrowedFd<'a>, &'a [seccomp::Filter])>,
+    errno: c_int,
+}
+
+fn c_string(text: &OsStr) -> io::Result<CString> {
+    CString::new(text.as_bytes()).map_err(|_| io::Error::from_raw_os_error(libc::EINVAL))
+}
+
+fn assignment((name, value): &(OsString, OsString)) -> io::Result<CString> {
+    c_string(&[name.as_os_str(), value].join(OsStr::new("=")))
+}
+
+impl Spawner {
+    pub fn new() -> Self {
+        let inherited =
+            std::env::vars_os().filter_map(|variable| assignment(&variable).ok()).collect();
+        Self { inherited, stack: vec![0; STACK_BYTES / 16], filters: Vec::new() }
+    }
+
+    /// `files` become descriptors 0, 1, 2 and so on.
+    pub fn spawn(
+        &mut self,
+        spec: &Spec,
+        files: &[BorrowedFd],
+        ruleset: Option<BorrowedFd>,
+    ) -> io::Result<Child> {
+        let words = spec.words.iter().map(|word| c_string(word)).collect::<io::Result<Vec<_>>>()?;
+        let added = spec.env.iter().map(assignment).collect::<io::Result<Vec<_>>>()?;
+        let is_kept = |variable: &&CString| {
+            let name = variable.as_bytes().split(|&byte| byte == b'=').next();
+            spec.confinement.is_none()
+                && !spec.env.iter().any(|(added, _)| Some(added.as_bytes()) == name)
+        };
+        let env = self.inherited.iter().filter(is_kept).chain(&added);
+        let sandbox = match spec.confinement {
+            Some(kind) => {
+                let known = self.filters.iter().position(|(known, _)| *known == kind);
+                if known.is_none() {
+                    self.filters.push((kind, seccomp::compile(kind)?));
+                }
+                let filters = &self.filters[known.unwrap_or(self.filters.len() - 1)].1;
+                Some((ruleset.ok_or(io::ErrorKind::InvalidInput)?, &filters[..]))
+            }
+            None => None,
+        };
+        let mut plan = Plan {
+            words: words.iter().map(|word| word.as_ptr()).chain([null()]).collect(),
+            env: env.map(|variable| variable.as_ptr()).chain([null()]).collect(),
+            folder: c_string(&spec.folder)?,
+            files,
+            limits: resource_limits(spec),
+            sandbox,
+            errno: 0,
+        };
+        let mut pidfd: c_int = -1;
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
+        // SAFETY: the launcher has one thread, which sleeps until the child has called `execve` or
+        // exited. Until then the child alone uses `plan` and the stack, which both outlive it.
+        let pid = unsafe {
+            let top = self.stack.as_mut_ptr_range().end.cast();
+            libc::clone(child_main, top, flags, (&raw mut plan).cast(), &raw mut pidfd)
+        };
+        if pid < 0 {
+            return Err(io::Error::last_os_error());
+        }
+        // SAFETY: `clone` made this descriptor, and nothing else owns it.
+        let pidfd = unsafe { OwnedFd::from_raw_fd(pidfd) };
+        if plan.errno != 0 {
+            // SAFETY: a null status is allowed.
+            unsafe { libc::waitpid(pid, null_mut(), 0) };
+            return Err(io::Error::from_raw_os_error(plan.errno));
+        }
+        Ok(Child { pid, pidfd })
+    }
+}
+
+/// Only the soft stack limit is set, as Python solutions raise it themselves.
+fn resource_limits(spec: &Spec) -> Vec<(Resource, Rlimit)> {
+    let lowered = |resource, wanted: u64, is_hard: bool| {
+        let maximum = getrlimit(resource).maximum;
+        let current = Some(wanted.min(maximum.unwrap_or(u64::MAX)));
+        (resource, Rlimit { current, maximum: if is_hard { current } else { maximum } })
+    };
+    let stack = spec.limits.stack.map(|bytes| lowered(Resource::Stack, bytes, false));
+    stack
+        .into_iter()
+        .chain(spec.limits.file_size.map(|bytes| lowered(Resource::Fsize, bytes, true)))
+        .collect()
+}
+
+extern "C" fn child_main(plan: *mut c_void) -> c_int {
+    // SAFETY: `spawn` passes its own plan, and does not touch it while the child runs.
+    let plan = unsafe { &mut *plan.cast::<Plan>() };
+    plan.errno = match prepare_and_execute(plan) {
+        Err(error) => error.raw_os_error().unwrap_or(libc::EINVAL),
+    };
+    127
+}
+
+fn check(result: impl Into<i64>) -> io::Result<()> {
+    if result.into() < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+fn prepare_and_execute(plan: &Plan) -> io::Result<std::convert::Infallible> {
+    // SAFETY: these are plain system calls on memory that the plan keeps alive.
+    unsafe {
+        check(libc::setpgid(0, 0))?;
+        check(libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL))?;
+        check(libc::chdir(plan.folder.as_ptr()))?;
+        for &(resource, limit) in &plan.limits {
+            rustix::process::setrlimit(resource, limit)?;
+        }
+        if let Some((ruleset, filters)) = plan.sandbox {
+            let none = rustix::thread::CapabilitySet::empty();
+            let sets = rustix::thread::CapabilitySets {
+                effective: none,
+                permitted: none,
+                inheritable: none,
+            };
+            rustix::thread::set_no_new_privs(true)?;
+            rustix::thread::set_capabilities(None, sets)?;
+            check(libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0))?;
+            for filter in filters {
+                let program = libc::sock_fprog {
+                    len: filter.len() as u16,
+                    filter: filter.as_ptr().cast_mut().cast(),
+                };
+                check(libc::syscall(
+                    libc::SYS_seccomp,
+                    libc::SECCOMP_SET_MODE_FILTER,
+                    0,
+                    &raw const program,
+                ))?;
+            }
+        }
+        for (target, file) in (0..).zip(plan.files) {
+            match file.as_raw_fd() {
+                same if same == target => check(libc::fcntl(same, libc::F_SETFD, 0))?,
+                other => check(libc::dup2(other, target))?,
+            }
+        }
+        let no_signals: libc::sigset_t = std::mem::zeroed();
+        check(libc::sigprocmask(libc::SIG_SETMASK, &no_signals, null_mut()))?;
+        libc::execve(plan.words[0], plan.words.as_ptr(), plan.env.as_ptr());
+    }
+    Err(io::Error::last_os_error())
+}
+
+/// Puts the launcher in the state that its programs should inherit, and out of the terminal's reach.
+pub fn detach_launcher() {
+    // SAFETY: the launcher has one thread and has opened no file yet.
+    unsafe {
+        libc::setsid();
+        if libc::syscall(libc::SYS_close_range, 3, c_int::MAX, 0) != 0 {
+            (3..1024).for_each(|file| _ = libc::close(file));
+        }
+        (1..32).for_each(|signal| _ = libc::signal(signal, libc::SIG_DFL));
+        // It must outlive a signal that is sent to every process, to clean up after the judge.
+        let mut all: libc::sigset_t = std::mem::zeroed();
+        libc::sigfillset(&mut all);
+        libc::sigprocmask(libc::SIG_SETMASK, &all, null_mut());
+    }
+    _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+    _ = rustix::process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+}

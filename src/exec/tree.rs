@@ -1,0 +1,186 @@
+//! The processes below one, as `/proc` shows them: measuring, killing and reaping.
+#![allow(unsafe_code)]
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal};
+
+static KERNEL_LISTS_CHILDREN: LazyLock<bool> =
+    LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
+
+struct Stat {
+    state: u8,
+    parent: i32,
+    /// Its own, and that of the children it has waited for.
+    ticks: u64,
+    threads: u64,
+    pages: u64,
+}
+
+fn read_stat(path: &str) -> Option<Stat> {
+    let bytes = fs::read(path).ok()?;
+    // The name in brackets may hold anything, so the fields are counted from its end.
+    let fields: Vec<&str> = std::str::from_utf8(&bytes[memchr::memrchr(b')', &bytes)? + 1..])
+        .ok()?
+        .split_whitespace()
+        .collect();
+    let number = |at: usize| fields.get(at).and_then(|field| field.parse::<u64>().ok());
+    Some(Stat {
+        state: *fields.first()?.as_bytes().first()?,
+        parent: number(1)? as i32,
+        ticks: (11..=14).filter_map(number).sum(),
+        threads: number(17)?,
+        pages: number(21)?,
+    })
+}
+
+fn numbered_entries(folder: &str) -> impl Iterator<Item = i32> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+}
+
+/// Parents come before their children. `skip` hides a process together with all below it.
+pub fn descendants(root: i32, skip: &[i32]) -> Vec<i32> {
+    let mut by_parent: HashMap<i32, Vec<i32>> = HashMap::new();
+    if !*KERNEL_LISTS_CHILDREN {
+        for pid in numbered_entries("/proc") {
+            by_parent
+                .entry(read_stat(&format!("/proc/{pid}/stat")).map_or(0, |stat| stat.parent))
+                .or_default()
+                .push(pid);
+        }
+    }
+    let mut children_of = |pid: i32| -> Vec<i32> {
+        if !*KERNEL_LISTS_CHILDREN {
+            return by_parent.remove(&pid).unwrap_or_default();
+        }
+        let read = |thread| fs::read_to_string(format!("/proc/{pid}/task/{thread}/children")).ok();
+        let lists: String =
+            numbered_entries(&format!("/proc/{pid}/task")).filter_map(read).collect();
+        lists.split_whitespace().filter_map(|child| child.parse().ok()).collect()
+    };
+    let (mut found, mut next) = (vec![root], 0);
+    while let Some(&pid) = found.get(next) {
+        found.extend(children_of(pid).into_iter().filter(|child| !skip.contains(child)));
+        next += 1;
+    }
+    found.split_off(1)
+}
+
+#[derive(Default)]
+pub struct Sample {
+    pub cpu: Duration,
+    pub memory: u64,
+    /// Some thread is on a CPU or waiting for one.
+    pub is_runnable: bool,
+}
+
+/// `memory_limit` says when it is worth the time to count shared pages exactly.
+pub fn sample(pids: &[i32], memory_limit: u64) -> Sample {
+    let stats: Vec<(i32, Stat)> = pids
+        .iter()
+        .filter_map(|&pid| Some((pid, read_stat(&format!("/proc/{pid}/stat"))?)))
+        .collect();
+    let ticks: u64 = stats.iter().map(|(_, stat)| stat.ticks).sum();
+    let resident = |stat: &Stat| stat.pages * rustix::param::page_size() as u64;
+    let mut memory = stats.iter().map(|(_, stat)| resident(stat)).sum();
+    if stats.len() > 1 && memory > memory_limit {
+        let separate = stats.iter().filter(|(pid, stat)| !shares_memory(*pid, stat.parent));
+        memory =
+            separate.map(|(pid, stat)| proportional_memory(*pid).unwrap_or(resident(stat))).sum();
+    }
+    let has_runnable_thread = |(pid, stat): &(i32, Stat)| {
+        let state =
+            |thread| read_stat(&format!("/proc/{pid}/task/{thread}/stat")).map(|stat| stat.state);
+        stat.state == b'R'
+            || (stat.threads > 1
+                && numbered_entries(&format!("/proc/{pid}/task")).any(|t| state(t) == Some(b'R')))
+    };
+    Sample {
+        cpu: Duration::from_secs_f64(ticks as f64 / rustix::param::clock_ticks_per_second() as f64),
+        memory,
+        is_runnable: stats.iter().any(has_runnable_thread),
+    }
+}
+
+pub fn is_busy(launcher: i32) -> bool {
+    sample(&descendants(launcher, &[]), u64::MAX).is_runnable
+}
+
+/// A page that a forked child shares with its parent counts once.
+fn proportional_memory(pid: i32) -> Option<u64> {
+    let text = match fs::read_to_string(format!("/proc/{pid}/smaps_rollup")) {
+        Err(error) if error.kind() == std::io::ErrorKind::PermissionDenied => return None,
+        other => other.unwrap_or_default(),
+    };
+    let line = text.lines().find_map(|line| line.strip_prefix("Pss:")).unwrap_or("0");
+    line.split_whitespace().next()?.parse::<u64>().ok().map(|kib| kib << 10)
+}
+
+/// True between `vfork` and `execve`.
+fn shares_memory(pid: i32, parent: i32) -> bool {
+    const KCMP_VM: i32 = 1;
+    // SAFETY: `kcmp` only compares, and takes no pointer.
+    unsafe { libc::syscall(libc::SYS_kcmp, pid, parent, KCMP_VM, 0, 0) == 0 }
+}
+
+pub fn signal(pid: i32, signal: Signal) {
+    if let Some(pid) = Pid::from_raw(pid) {
+        _ = rustix::process::kill_process(pid, signal);
+    }
+}
+
+pub fn kill_group(leader: i32) {
+    if let Some(leader) = Pid::from_raw(leader) {
+        _ = rustix::process::kill_process_group(leader, Signal::KILL);
+    }
+}
+
+pub enum Reaped {
+    One {
+        pid: i32,
+        status: i32,
+        cpu: Duration,
+        memory: u64,
+    },
+    /// Children exist, and none has ended.
+    NotYet,
+    NoChildren,
+}
+
+/// Reaps `pid`, or with -1 any child, without waiting.
+pub fn reap(pid: i32) -> Reaped {
+    let mut status = 0;
+    // SAFETY: both pointers are to live values, and all zeros is a valid `rusage`.
+    let (pid, usage) = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (libc::wait4(pid, &mut status, libc::WNOHANG | libc::__WALL, &mut usage), usage)
+    };
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    match pid {
+        0 => Reaped::NotYet,
+        ..0 => Reaped::NoChildren,
+        _ => Reaped::One {
+            pid,
+            status,
+            cpu: time(usage.ru_utime) + time(usage.ru_stime),
+            memory: (usage.ru_maxrss as u64) << 10,
+        },
+    }
+}
+
+/// Kills until `reap` says that nothing is left. Gives up on what cannot be killed, such as `sudo`.
+pub fn kill_descendants(skip: &[i32], mut reap: impl FnMut(&[i32]) -> bool) {
+    for round in 0..1000 {
+        let pids = descendants(std::process::id() as i32, skip);
+        pids.iter().for_each(|&pid| signal(pid, Signal::KILL));
+        if reap(&pids) {
+            return;
+        }
+        std::thread::sleep(Duration::from_micros(100 + 10 * round));
+    }
+}

@@ -1,0 +1,175 @@
+//! Checkers and interactors, called as each protocol has it.
+
+use std::ffi::OsString;
+use std::io;
+use std::os::fd::AsFd;
+use std::time::Duration;
+
+use super::attempt::{Attempt, Trial, read_output_file};
+use super::{Judge, Worker, verdict};
+use crate::exec::bytes::Bytes;
+use crate::exec::{Capture, Ending, Finished, Launch, Runner, Spec, Stop, dialogue};
+use crate::model::settings::Protocol;
+use crate::model::verdict::Verdict;
+use crate::solution::{Executable, Invocation, Ready};
+
+/// Where a testlib interactor may leave something for the checker.
+const INTERACTOR_OUTPUT: &str = "interactor-output";
+const FEEDBACK: &str = "judgemessage.txt";
+
+impl Judge<'_> {
+    fn helper(
+        &self,
+        worker: &mut Worker,
+        recipe: usize,
+        role: &str,
+    ) -> Result<&Executable, Box<Attempt<'static>>> {
+        match self.program(recipe, worker) {
+            Ok(Ready::Process(program)) => Ok(program),
+            Ok(Ready::Builtin(_)) => {
+                Err(Attempt::ended(Verdict::JudgeError, format!("a built-in cannot be the {role}"))
+                    .into())
+            }
+            Err(why) => Err(Attempt::unprepared(why, Some(role)).into()),
+        }
+    }
+
+    pub(super) fn check<'a>(
+        &self,
+        worker: &mut Worker,
+        trial: &Trial,
+        checker: usize,
+        mut attempt: Attempt<'a>,
+    ) -> io::Result<Attempt<'a>> {
+        let program = match self.helper(worker, checker, "checker") {
+            Ok(program) => program,
+            Err(failed) => return Ok(*failed),
+        };
+        let (runner, protocol) = (Runner::ready(&mut worker.helper)?, trial.rules.protocol);
+        let spec = helper_spec(runner, trial, program, Some(&attempt.output))?;
+        let stdin = runner.workspace.stdin(if protocol == Protocol::Kattis {
+            &attempt.output
+        } else {
+            b""
+        })?;
+        let mut stdout = Capture::new(b"", trial.output_limit().max(64 << 20));
+        let run = runner.run(&spec.into(), &stdin, &mut stdout, self.workshop.cancel)?;
+        let message = feedback(runner, &run, protocol, &stdout.into_bytes()?);
+        let fault = verdict::of_helper("checker", &run, protocol, &message, true);
+        if fault.as_ref().is_some_and(|(verdict, _)| *verdict == Verdict::JudgeError) {
+            attempt.stderr = run.stderr;
+        }
+        Ok(attempt.with(fault))
+    }
+
+    pub(super) fn converse<'a>(
+        &self,
+        worker: &mut Worker,
+        trial: &Trial,
+        solution: &Executable,
+        interactor: usize,
+    ) -> io::Result<Attempt<'a>> {
+        let program = match self.helper(worker, interactor, "interactor") {
+            Ok(program) => program,
+            Err(failed) => return Ok(*failed),
+        };
+        let (helper, protocol) = (Runner::ready(&mut worker.helper)?, trial.rules.protocol);
+        let mut helper_spec = helper_spec(helper, trial, program, None)?;
+        // It waits for as long as the solution thinks; the dialogue itself notices if it hangs.
+        helper_spec.limits.idle = Duration::from_secs(365 * 24 * 3600);
+        let runner =
+            self.stage(&mut worker.solution, &mut worker.ruleset, trial.cast.solution, solution)?;
+        let limits = verdict::solution_limits(trial.rules);
+        let launch = Launch {
+            spec: solution.spec(Invocation::new(limits), runner),
+            ruleset: worker.ruleset.as_ref().map(|known| known.2.as_fd()),
+        };
+        let accepts = |ending: &Ending| verdict::word_of_exit(ending, protocol) == Some(true);
+        let limit = trial.output_limit();
+        let talk = dialogue::converse(
+            (runner, launch),
+            (helper, helper_spec.into()),
+            accepts,
+            limit,
+            self.workshop.cancel,
+        )?;
+
+        // Being stopped because the interactor had left is no fault of its own.
+        let own_fault = verdict::of_process(
+            &talk.solution,
+            &limits,
+            talk.has_overflowed.then_some(limit),
+            solution.language,
+        )
+        .filter(|(verdict, _)| {
+            talk.solution.ending != Ending::Stopped(Stop::Asked)
+                || *verdict != Verdict::RuntimeError
+        });
+        let message = feedback(helper, &talk.interactor, protocol, b"");
+        // An interactor may well trip over the silence of a solution that has failed.
+        let crash_counts = talk.interactor_came_first;
+        let word =
+            verdict::of_helper("interactor", &talk.interactor, protocol, &message, crash_counts);
+        let is_broken = word.as_ref().is_some_and(|(verdict, _)| *verdict == Verdict::JudgeError);
+        let stderr = if is_broken { talk.interactor.stderr } else { talk.solution.stderr };
+        let output = read_output_file(helper, INTERACTOR_OUTPUT).unwrap_or(Bytes::Borrowed(b""));
+        let attempt = Attempt {
+            transcript: talk.transcript,
+            ..Attempt::clean(output, talk.solution.usage, stderr)
+        };
+        Ok(attempt.with(verdict::of_dialogue(own_fault, word, talk.interactor_came_first)))
+    }
+}
+
+/// `output` is what a checker is to judge; an interactor has none.
+fn helper_spec(
+    runner: &Runner,
+    trial: &Trial,
+    program: &Executable,
+    output: Option<&[u8]>,
+) -> io::Result<Spec> {
+    let (workspace, rules) = (&runner.workspace, trial.rules);
+    let input_path = workspace.give("input", trial.input)?;
+    let input = OsString::from(&input_path);
+    let answer = OsString::from(workspace.give("answer", trial.expected.unwrap_or_default())?);
+    let output_file = || match output {
+        Some(output) => workspace.give("output", output).map(OsString::from),
+        None => Ok(workspace.scratch.join(INTERACTOR_OUTPUT).into()),
+    };
+    let (mut arguments, mut env) = (Vec::new(), Vec::new());
+    match rules.protocol {
+        Protocol::Testlib => {
+            arguments.extend([input, output_file()?]);
+            arguments.extend((output.is_some() || trial.expected.is_some()).then_some(answer));
+        }
+        Protocol::Kattis => {
+            arguments.extend([input, answer, workspace.scratch.join("").into()]);
+            arguments.extend(rules.checker_arguments.iter().map(OsString::from));
+        }
+        Protocol::CargoCompete => env.extend([
+            ("INPUT", input),
+            ("ACTUAL_OUTPUT", output_file()?),
+            ("EXPECTED_OUTPUT", answer),
+        ]),
+    }
+    let limits = verdict::helper_limits(rules);
+    let invocation = Invocation {
+        arguments,
+        input_path: Some(&input_path),
+        may_start_warm: output.is_some(),
+        ..Invocation::new(limits)
+    };
+    let mut spec = program.spec(invocation, runner);
+    spec.env.extend(env.into_iter().map(|(name, value)| (name.into(), value)));
+    Ok(spec)
+}
+
+/// What the helper has to say, from where its protocol puts that, or else from wherever it did.
+fn feedback(runner: &Runner, run: &Finished, protocol: Protocol, stdout: &[u8]) -> Vec<u8> {
+    let file =
+        (protocol == Protocol::Kattis).then(|| read_output_file(runner, FEEDBACK).ok()).flatten();
+    let said = [file.as_deref().unwrap_or_default(), &run.stderr, stdout]
+        .into_iter()
+        .find(|text| !text.trim_ascii().is_empty());
+    said.map(|text| text[..text.len().min(4 << 10)].to_vec()).unwrap_or_default()
+}

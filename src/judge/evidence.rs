@@ -1,0 +1,103 @@
+//! What the record keeps of a failure.
+
+use super::{Attempt, CaseData, Judge};
+use crate::base::text::{self, shell_line};
+use crate::model::detail::{Detail, excerpt};
+use crate::model::program::Program;
+use crate::model::verdict::Verdict;
+use crate::plan::Job;
+
+/// The parts of this run's command line that a rerun of one case needs too.
+#[derive(Debug, Default)]
+pub struct Rerun {
+    /// How the user started katajudge.
+    pub program: String,
+    pub settings: Vec<String>,
+    /// The `-s` flags, or `--` and the command.
+    pub solutions: Vec<String>,
+}
+
+impl Judge<'_> {
+    pub(super) fn detail(&self, job: &Job, data: Option<&CaseData>, attempt: &Attempt) -> Detail {
+        let stderr = self.without_root(&attempt.stderr);
+        let rerun = self.rerun.map(|rerun| self.rerun_line(rerun, job));
+        if attempt.verdict == Verdict::CompileError {
+            // A compiler's first error is the one to read.
+            return Detail { stderr: excerpt(&stderr, 20, 2), rerun, ..Detail::default() };
+        }
+        let input = data.and_then(|data| data.input.as_deref()).unwrap_or_default();
+        let shows_output = attempt.difference.is_none()
+            && attempt.verdict != Verdict::OutputLimit
+            && !attempt.output.starts_with(b"!");
+        let lines_before_end = |lines: usize| {
+            attempt
+                .transcript
+                .split_inclusive(|&byte| byte == b'\n')
+                .rev()
+                .take(lines)
+                .collect::<Vec<_>>()
+        };
+        Detail {
+            description: job
+                .case
+                .description
+                .as_ref()
+                .map(|description| text::preview(description.as_bytes(), 300)),
+            input: excerpt(input, 6, 0),
+            diff: attempt
+                .difference
+                .as_ref()
+                .map(|difference| difference.diff.clone())
+                .unwrap_or_default(),
+            output: if shows_output { excerpt(&attempt.output, 4, 0) } else { Vec::new() },
+            dialogue: lines_before_end(12)
+                .into_iter()
+                .rev()
+                .map(|line| text::preview(line.trim_ascii_end(), 160))
+                .collect(),
+            stderr: excerpt(&stderr, 3, 12),
+            hint: attempt.difference.as_ref().and_then(|difference| difference.hint.clone()),
+            rerun,
+        }
+    }
+
+    /// Tracebacks then name files as the reports do, and say nothing of this machine's folders.
+    fn without_root(&self, stderr: &[u8]) -> Vec<u8> {
+        let root = self.workshop.project.root.join("");
+        let root = root.as_os_str().as_encoded_bytes();
+        let (mut kept, mut from) = (Vec::new(), 0);
+        for at in memchr::memmem::find_iter(stderr, root).filter(|_| root.len() > 1) {
+            if stderr[..at].last().is_none_or(|before| !before.is_ascii_alphanumeric()) {
+                kept.extend_from_slice(&stderr[from..at]);
+                from = at + root.len();
+            }
+        }
+        // Tracebacks indent with tabs, which need no drawing here.
+        kept.iter()
+            .chain(&stderr[from..])
+            .map(|&byte| if byte == b'\t' { b' ' } else { byte })
+            .collect()
+    }
+
+    fn rerun_line(&self, rerun: &Rerun, job: &Job) -> String {
+        let project = self.workshop.project;
+        let own = match job.cast().map(|cast| &self.recipes[cast.solution].program) {
+            Ok(Program::Path(path)) => Some(project.typed(path)),
+            Ok(Program::Builtin(_)) => Some(job.solution.name.to_string()),
+            _ => None,
+        };
+        let solutions = match own.filter(|_| job.solution.has_rivals || !rerun.solutions.is_empty())
+        {
+            Some(own) => vec!["-s".into(), own],
+            None => rerun.solutions.clone(),
+        };
+        let selection = [
+            rerun.program.clone(),
+            "run".into(),
+            project.typed(&job.case.file),
+            "-k".into(),
+            job.full_name(),
+        ];
+        shell_line(selection.iter().chain(&rerun.settings).chain(&solutions))
+    }
+}

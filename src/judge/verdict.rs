@@ -1,0 +1,142 @@
+//! From facts to verdicts. Pure: every ranking of one fault over another is here.
+
+use std::time::Duration;
+
+use crate::base::text;
+use crate::exec::{Ending, Finished, Limits, Stop};
+use crate::model::settings::{Protocol, Rules};
+use crate::model::units::{GIB, milliseconds, show_size, show_time};
+use crate::model::verdict::Verdict;
+use crate::solution::languages::{LANGUAGES, Language};
+
+pub type Fault = (Verdict, String);
+
+pub fn solution_limits(rules: &Rules) -> Limits {
+    let (cpu, memory) = (rules.time_limit, rules.memory_limit);
+    Limits { cpu, idle: 2 * cpu + Duration::from_secs(1), memory, stack: None, file_size: None }
+}
+
+/// Generous, since a slow checker must not fail a right solution.
+pub fn helper_limits(rules: &Rules) -> Limits {
+    let own = solution_limits(rules);
+    let (cpu, idle) =
+        ((2 * own.cpu).max(Duration::from_secs(10)), own.idle.max(Duration::from_secs(5)));
+    Limits { cpu, idle, memory: own.memory.max(2 * GIB), ..own }
+}
+
+fn says(stderr: &[u8], sign: &str) -> bool {
+    memchr::memmem::find(stderr, sign.as_bytes()).is_some()
+}
+
+/// What went wrong in running, before the output is looked at. A limit outranks the signal that it
+/// caused. `overflow` is the output limit, if it was passed.
+pub fn of_process(
+    run: &Finished,
+    limits: &Limits,
+    overflow: Option<u64>,
+    language: Option<&Language>,
+) -> Option<Fault> {
+    let has_failed = run.ending != Ending::Exited(0);
+    let runtime_gave_up = has_failed
+        && language
+            .and_then(|language| language.out_of_memory)
+            .is_some_and(|sign| says(&run.stderr, sign));
+    let time = |time: Duration| show_time(milliseconds(time));
+    Some(match (&run.ending, overflow) {
+        (Ending::NotStarted(_) | Ending::Lost, _) => {
+            (Verdict::JudgeError, format!("the program {}", run.ending.describe()))
+        }
+        (_, Some(limit)) => {
+            (Verdict::OutputLimit, format!("printed more than the limit of {}", show_size(limit)))
+        }
+        (Ending::Stopped(Stop::Processes), _) => (Verdict::RuntimeError, run.ending.describe()),
+        _ if run.usage.memory > limits.memory || runtime_gave_up => (
+            Verdict::MemoryLimit,
+            format!("needed more memory than the limit of {}", show_size(limits.memory)),
+        ),
+        _ if run.usage.cpu > limits.cpu => (
+            Verdict::TimeLimit,
+            format!("used more CPU time than the limit of {}", time(limits.cpu)),
+        ),
+        (Ending::Stopped(Stop::Idle), _) => (
+            Verdict::TimeLimit,
+            format!(
+                "was still waiting after {}, with a limit of {}",
+                time(limits.idle),
+                time(limits.cpu)
+            ),
+        ),
+        _ if has_failed => (Verdict::RuntimeError, run.ending.describe()),
+        _ => return None,
+    })
+}
+
+/// What the exit code alone means: `Some(true)` accepts, and `None` is a broken helper.
+pub fn word_of_exit(ending: &Ending, protocol: Protocol) -> Option<bool> {
+    match (protocol, ending) {
+        (Protocol::Kattis, Ending::Exited(code @ (42 | 43))) => Some(*code == 42),
+        (Protocol::Testlib, Ending::Exited(code @ (0 | 1 | 2 | 4 | 7 | 8))) => Some(*code == 0),
+        (Protocol::CargoCompete, Ending::Exited(code @ 0..126)) => Some(*code == 0),
+        _ => None,
+    }
+}
+
+/// An uncaught error exits with 1 or 2, which would pass for a rejection. A failed assertion is one.
+pub fn shows_crash(stderr: &[u8]) -> bool {
+    let is_assertion = says(stderr, "AssertionError") || says(stderr, "assertion");
+    !is_assertion
+        && LANGUAGES.iter().filter_map(|language| language.crash).any(|sign| says(stderr, sign))
+}
+
+/// The word of a checker or interactor; `None` accepts.
+pub fn of_helper(
+    role: &str,
+    run: &Finished,
+    protocol: Protocol,
+    message: &[u8],
+    crash_counts: bool,
+) -> Option<Fault> {
+    let message = message.trim_ascii();
+    let first_line =
+        text::preview(message.split(|&byte| byte == b'\n').next().unwrap_or_default(), 200);
+    let is_partial = protocol == Protocol::Testlib && message.starts_with(b"partially correct");
+    let broken = |what: String| Some((Verdict::JudgeError, format!("the {role} {what}")));
+    match (word_of_exit(&run.ending, protocol), &run.ending) {
+        (_, Ending::Exited(_)) if is_partial => Some((Verdict::WrongAnswer, first_line)),
+        (Some(true), _) => None,
+        (Some(false), _)
+            if crash_counts && protocol != Protocol::Kattis && shows_crash(&run.stderr) =>
+        {
+            broken("crashed".into())
+        }
+        (Some(false), _) if message.is_empty() => {
+            Some((Verdict::WrongAnswer, format!("the {role} rejected it")))
+        }
+        (Some(false), _) => Some((Verdict::WrongAnswer, first_line)),
+        (None, Ending::Exited(code)) => {
+            let codes = if protocol == Protocol::Kattis {
+                "42 accepts and 43 rejects"
+            } else {
+                "0 accepts and 1 rejects"
+            };
+            broken(format!("exited with code {code}, where {codes}"))
+        }
+        (None, ending) => broken(ending.describe()),
+    }
+}
+
+/// JE, a rejection that came first, the solution's own fault, and last the interactor's word.
+pub fn of_dialogue(
+    solution: Option<Fault>,
+    interactor: Option<Fault>,
+    interactor_came_first: bool,
+) -> Option<Fault> {
+    let is_judges = |fault: &Option<Fault>| {
+        fault.as_ref().is_some_and(|(verdict, _)| *verdict == Verdict::JudgeError)
+    };
+    if !is_judges(&solution) && (is_judges(&interactor) || interactor_came_first) {
+        interactor.or(solution)
+    } else {
+        solution.or(interactor)
+    }
+}

@@ -1,0 +1,53 @@
+//! A batch judge: runs solutions on test cases, and explains each failure with a diff.
+//!
+//! The command line is the main interface. The library runs it, and reads the records it writes:
+//!
+//! ```no_run
+//! let record = katajudge::Record::read("reports/katajudge.json")?;
+//! for result in record.results.iter().filter(|result| result.is_failure()) {
+//!     println!("{} {}/{}", result.verdict, result.suite, result.case);
+//! }
+//! # Ok::<(), katajudge::Problem>(())
+//! ```
+#![warn(missing_docs)]
+
+// Data moves one way, in the order of these modules.
+mod load;
+
+mod plan;
+
+mod judge;
+
+mod records;
+
+mod report;
+
+// What those stages are made of.
+mod base;
+mod compare;
+mod exec;
+mod model;
+mod puzzles;
+mod solution;
+
+// The commands, and the code with which they write cases.
+mod author;
+mod cli;
+
+pub use model::problem::Problem;
+pub use model::record::{CaseResult, Record};
+pub use model::verdict::Verdict;
+
+/// Runs the command line of this process.
+///
+/// Call it first thing in `main`: the judge starts its own executable again, to launch solutions.
+pub fn main() -> std::process::ExitCode {
+    let mut arguments = std::env::args_os();
+    if let (Some(name), Some(workspace)) = (arguments.next(), arguments.next())
+        && name == exec::launcher::NAME
+    {
+        exec::launcher::serve(workspace.as_ref());
+        return std::process::ExitCode::SUCCESS;
+    }
+    cli::main().into()
+}

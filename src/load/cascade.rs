@@ -1,0 +1,121 @@
+//! The `judge.yaml` files above each folder, laid over one another.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::settings::{Level, SettingsReader};
+use super::syntax::Source;
+use crate::base::paths::{self, Project, SETTINGS_FILES};
+use crate::model::problem::Problem;
+use crate::model::settings::{Rules, Settings};
+
+pub struct Cascade<'a> {
+    pub project: &'a Project,
+    flags: &'a Settings,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    folders: HashMap<PathBuf, Arc<Layer>>,
+    problems: Vec<Problem>,
+}
+
+#[derive(Default)]
+pub struct Layer {
+    pub settings: Settings,
+    /// Where `compare` or `tolerance` was last set, to blame when the two do not go together.
+    comparison_place: Option<Problem>,
+}
+
+pub fn is_settings_file(name: &str) -> bool {
+    SETTINGS_FILES.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+impl<'a> Cascade<'a> {
+    pub fn new(project: &'a Project, flags: &'a Settings) -> Self {
+        Self { project, flags, state: Mutex::default() }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn into_problems(self) -> Vec<Problem> {
+        std::mem::take(&mut self.state().problems)
+    }
+
+    pub fn layer(&self, folder: &Path) -> Arc<Layer> {
+        self.state().layer(self.project, folder)
+    }
+
+    /// The rules for a case in `folder`, given what its format implies and its file states.
+    pub fn rules(
+        &self,
+        folder: &Path,
+        implied: &Settings,
+        stated: &Settings,
+    ) -> Result<Arc<Rules>, Problem> {
+        let layer = self.layer(folder);
+        let all = layer.settings.under(stated).under(self.flags);
+        all.into_rules(implied).map(Arc::new).map_err(|message| match &layer.comparison_place {
+            Some(place) => Problem { message, ..place.clone() },
+            None => Problem::new(message),
+        })
+    }
+
+    pub fn is_ignored(layer: &Layer, path: &Path) -> bool {
+        let mut sets = layer.settings.ignore.iter();
+        sets.any(|set| path.strip_prefix(&set.base).is_ok_and(|inner| set.globs.is_match(inner)))
+    }
+}
+
+impl State {
+    fn layer(&mut self, project: &Project, folder: &Path) -> Arc<Layer> {
+        if let Some(known) = self.folders.get(folder) {
+            return known.clone();
+        }
+        let root = match folder.starts_with(&project.root) {
+            true => Some(&*project.root),
+            false => paths::marked_root(folder),
+        };
+        let mut layer = match folder.parent() {
+            Some(parent) if root.is_some_and(|root| root != folder) => self.layer(project, parent),
+            _ => Arc::default(),
+        };
+        let listing = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        let names = listing.map(|entry| entry.file_name());
+        let mut files: Vec<_> =
+            names.filter(|name| is_settings_file(&name.to_string_lossy())).collect();
+        files.sort();
+        if let [_, second, ..] = &files[..] {
+            let message = "this folder has two settings files; merge them into judge.yaml";
+            self.problems.push(Problem::in_file(project.name(&folder.join(second)), message));
+        }
+        if let Some(file) = files.first() {
+            match self.read(project, &folder.join(file), &layer) {
+                Ok(inner) => layer = Arc::new(inner),
+                Err(problem) => self.problems.push(problem),
+            }
+        }
+        self.folders.insert(folder.into(), layer.clone());
+        layer
+    }
+
+    /// A bad key is reported, and the good ones still apply.
+    fn read(&mut self, project: &Project, path: &Path, outer: &Layer) -> Result<Layer, Problem> {
+        let source = Source::open(project, path)?;
+        let mut reader = SettingsReader::new(paths::parent(path), Level::Folder);
+        let place = source.read_mapping(|document| {
+            let flaws = document.entries().iter().filter_map(|entry| reader.read(entry, &[]).err());
+            self.problems.extend(flaws.take(20).map(|flaw| source.problem(&flaw)));
+            let entry = document.entry("tolerance").or(document.entry("compare"));
+            Ok(entry.map(|entry| source.problem(&entry.flaw(""))))
+        })?;
+        Ok(Layer {
+            settings: outer.settings.under(&reader.settings),
+            comparison_place: place.or_else(|| outer.comparison_place.clone()),
+        })
+    }
+}

@@ -1,0 +1,89 @@
+//! Which folders only contain cases, and which one names the problem.
+
+use std::path::{Path, PathBuf};
+
+use super::cascade::is_settings_file;
+use super::pairs::markers;
+use crate::base::paths::{self, Project, file_name, parent};
+use crate::base::words::listed;
+use crate::solution::languages::is_source_file;
+
+/// Containers that say nothing about a case, and so are left out of its name.
+const PLAIN: &str = "test tests .tests testcases test_cases test-cases cases data .cph \
+    in input inputs out output outputs expected";
+/// Containers that are kept in a case's name, as in `secret/03`.
+const TELLING: &str = "sample samples secret examples";
+
+pub fn is_container_name(name: &str) -> bool {
+    listed(PLAIN, name) || listed(TELLING, name)
+}
+
+pub fn is_container(folder: &Path) -> bool {
+    is_container_name(&file_name(folder))
+        || file_name(parent(folder)).eq_ignore_ascii_case("secret")
+}
+
+/// Whether a folder beside the selected path may hold the rest of its suite.
+pub fn may_hold_halves(folder: &Path) -> bool {
+    is_container(folder) || markers::of_folder(&file_name(folder)).is_some()
+}
+
+/// The problem folder of the cases in `folder`, and the prefix that their names carry.
+pub fn problem_folder<'a>(project: &Project, mut folder: &'a Path) -> (&'a Path, String) {
+    let mut prefix = String::new();
+    while is_container(folder) && !is_top(project, folder) {
+        if !listed(PLAIN, &file_name(folder)) {
+            prefix = format!("{}/{prefix}", file_name(folder));
+        }
+        folder = parent(folder);
+    }
+    (folder, prefix)
+}
+
+/// A repository may well be called `tests` or `data`, and nothing above it belongs to it.
+fn is_top(project: &Project, folder: &Path) -> bool {
+    folder.join(".git").exists() || (folder == project.root && has_own_work(folder))
+}
+
+fn has_own_work(folder: &Path) -> bool {
+    let mut listing =
+        std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    listing.any(|path| is_source_file(&path) || is_settings_file(&file_name(&path)))
+}
+
+/// Whether `folder` is one case: it holds an `input.txt` and its output, and no other work.
+pub fn is_one_case(project: &Project, folder: &Path) -> bool {
+    if folder == project.root || is_container_name(&file_name(folder)) {
+        return false;
+    }
+    let mut is_unnamed = None;
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        if let Some(half) = markers::Name::read(&entry.file_name().to_string_lossy(), None) {
+            is_unnamed = half.as_half().map(|half| half.case.is_empty()).or(is_unnamed);
+        }
+        if is_unnamed == Some(false) {
+            return false;
+        }
+    }
+    is_unnamed.is_some() && !has_own_work(folder) && !folder.join(".git").exists()
+}
+
+/// The problem folder to which a folder from the command line belongs.
+pub fn home_of_path(project: &Project, folder: &Path) -> PathBuf {
+    let is_half = |folder: &Path| {
+        markers::of_folder(&file_name(folder)).is_some() && !is_top(project, folder)
+    };
+    let start = if is_half(folder) || is_one_case(project, folder) {
+        parent(folder)
+    } else if folder != project.root && is_half(parent(folder)) {
+        parent(parent(folder))
+    } else {
+        folder
+    };
+    problem_folder(project, start).0.into()
+}
+
+/// A suite's short name when the suite is a folder.
+pub fn short_name(folder: &Path) -> String {
+    paths::file_name(folder).into_owned()
+}

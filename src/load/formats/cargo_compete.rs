@@ -1,0 +1,132 @@
+//! cargo-compete's `testcases/X.yml`, which goes with the binary `src/bin/X.rs`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Document;
+use crate::base::order::natural;
+use crate::base::paths::{self, parent};
+use crate::base::words::{self, alike};
+use crate::load::documents::Reading;
+use crate::load::pairs::captures;
+use crate::load::syntax::{Flaw, Node};
+use crate::model::case::{Case, Content, Format, Obstacle, Suite};
+use crate::model::comparison::{Mode, Tolerance};
+use crate::model::problem::Problem;
+use crate::model::settings::{ProgramRef, Protocol, Rules, Settings};
+use crate::model::units::parse_duration;
+
+pub fn recognises(root: &Node) -> bool {
+    let has_own_key =
+        ["match", "timelimit", "extend", "cases"].iter().any(|key| root.entry(key).is_some());
+    root.get_text("type").is_some_and(|kind| {
+        alike(kind, "Unsubmittable") || (has_own_key && words::listed("Batch Interactive", kind))
+    })
+}
+
+pub fn read(document: &Document, root: &Node) -> Result<Reading, Problem> {
+    let settings_of = |node: &Node| {
+        settings(node, document.folder()).map_err(|flaw| document.source.problem(&flaw))
+    };
+    let stated = settings_of(root)?;
+    let rules_of = |node: &Node| {
+        document.rules(node, &Settings::default(), &stated.under(&settings_of(node)?))
+    };
+    let mut cases = Vec::new();
+    let kind = root.get_text("type").unwrap_or_default();
+    if !alike(kind, "Batch") {
+        let reason = format!("cargo-compete has no cases for a problem of type {kind}");
+        let obstacle = Some(Obstacle::Skip(reason).into());
+        cases.push(Case { obstacle, ..document.case(Format::CargoCompete, root, rules_of(root)?) });
+    }
+    let list = |key: &str| root.get(key).map_or(&[][..], Node::one_or_many);
+    for node in list("cases") {
+        cases.push(Case {
+            name: node.get_text("name").unwrap_or_default().into(),
+            input: document.content(node, "in")?,
+            expected: node.get("out").map_or(Ok(None), |_| document.content(node, "out"))?,
+            ..document.case(Format::CargoCompete, node, rules_of(node)?)
+        });
+    }
+    for node in list("extend") {
+        if !node.get_text("type").is_some_and(|kind| alike(kind, "Text")) {
+            let message =
+                "only `type: Text` is supported under `extend`; save these cases as text files";
+            return Err(document.source.problem(&node.flaw(message)));
+        }
+        cases.extend(extension_cases(document.folder(), node, &rules_of(node)?));
+    }
+    if cases.is_empty() {
+        return Ok(Reading::NoCases("a cargo-compete suite with no cases"));
+    }
+    let binary = parent(document.folder())
+        .join(format!("src/bin/{}.rs", paths::stem(&document.source.path)));
+    let own_solutions =
+        binary.is_file().then(|| ProgramRef::file(&binary).into()).into_iter().collect();
+    Ok(Reading::List(Suite { cases, own_solutions, shares_folder: true, ..Suite::default() }))
+}
+
+fn settings(node: &Node, folder: &Path) -> Result<Settings, Flaw> {
+    let time_limit = node.get("timelimit").map(|limit| limit.read(parse_duration)).transpose()?;
+    let mut settings = Settings { time_limit, ..Settings::default() };
+    let Some(rule) = node.get("match") else { return Ok(settings) };
+    let options = rule.entries().first();
+    let name = options.map_or(rule.text().unwrap_or_default(), |entry| &entry.key);
+    let option = |key: &str| options.and_then(|entry| entry.value.get(key));
+    (settings.tolerance, settings.checker) = (Some(None), Some(None));
+    settings.compare = Some(match name.to_ascii_lowercase().as_str() {
+        "exact" => Mode::Exact,
+        "splitwhitespace" => Mode::Tokens,
+        "lines" => Mode::StrictLines,
+        "float" => {
+            let bound =
+                |key: &str| option(key).map_or(Ok(0.0), |node| node.read(Tolerance::parse_bound));
+            let tolerance = Tolerance {
+                absolute: bound("absolute_error")?,
+                relative: bound("relative_error")?,
+            };
+            (settings.tolerance, settings.contest_rules) = (Some(Some(tolerance)), Some(true));
+            Mode::Lines
+        }
+        "checker" => {
+            let line = option("cmd")
+                .and_then(Node::text)
+                .ok_or_else(|| rule.flaw("the checker needs a `cmd`"))?;
+            let shell = option("shell").and_then(Node::text).unwrap_or("bash").to_ascii_lowercase();
+            let words = vec![shell, "-c".into(), line.into()];
+            settings.checker = Some(Some(ProgramRef::Command { words, base: folder.into() }));
+            settings.protocol = Some(Protocol::CargoCompete);
+            Mode::Lines
+        }
+        _ => {
+            let known = ["Exact", "SplitWhitespace", "Lines", "Float", "Checker"];
+            return Err(rule.flaw(words::unknown("match", name, &known)));
+        }
+    });
+    Ok(settings)
+}
+
+/// The pairs under an `extend` entry's folder, joined by stem. The folder is usually absent.
+fn extension_cases(folder: &Path, node: &Node, rules: &Arc<Rules>) -> Vec<Case> {
+    let top = paths::join(folder, Path::new(node.get_text("path").unwrap_or(".")));
+    let mut pairs: BTreeMap<String, [Option<PathBuf>; 2]> = BTreeMap::new();
+    for file in paths::files_below(&top, |folder| !paths::is_tool_folder(folder)) {
+        let inner = paths::relative(&file, &top);
+        for (half, key) in ["in", "out"].into_iter().enumerate() {
+            let glob = node.get_text(key).unwrap_or_default();
+            let anywhere = if glob.contains('/') { "" } else { "**/" };
+            if captures(&format!("{anywhere}{}", glob.trim_start_matches('/')), &inner).is_some() {
+                pairs.entry(paths::stem(&file).into()).or_default()[half] = Some(file.clone());
+            }
+        }
+    }
+    let case = |(name, [input, expected]): (String, [Option<PathBuf>; 2])| {
+        let file = input.as_deref().or(expected.as_deref())?.into();
+        let (input, expected) = (input.map(Content::File), expected.map(Content::File));
+        Some(Case { name, input, expected, ..Case::new(Format::CargoCompete, file, rules.clone()) })
+    };
+    let mut cases: Vec<Case> = pairs.into_iter().filter_map(case).collect();
+    cases.sort_by(|a, b| natural(&a.name, &b.name));
+    cases
+}

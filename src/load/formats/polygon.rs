@@ -1,0 +1,236 @@
+//! Polygon (Codeforces) packages, described by `problem.xml`.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use roxmltree::Node;
+
+use crate::base::paths::{self, parent};
+use crate::load::cascade::Cascade;
+use crate::load::encoding;
+use crate::load::gather::Gathered;
+use crate::load::syntax::{Flaw, Source};
+use crate::load::walk::Found;
+use crate::model::case::{Case, Content, Format, Obstacle, Suite};
+use crate::model::comparison::{Mode, Tolerance};
+use crate::model::problem::Problem;
+use crate::model::settings::{ProgramRef, Protocol, Settings, parse_file_name};
+use crate::solution::languages::is_runnable;
+
+const MOST_TESTS: u64 = 100_000;
+
+pub fn recognises(manifest: &Path) -> bool {
+    encoding::read_content(&Content::File(manifest.into()), false).is_ok_and(|text| {
+        let text = text[..text.len().min(1 << 20)].to_ascii_lowercase();
+        ["<judging", "<testset", "short-name="]
+            .iter()
+            .any(|sign| memchr::memmem::find(&text, sign.as_bytes()).is_some())
+    })
+}
+
+fn children<'a, 'i>(node: Node<'a, 'i>, name: &'a str) -> impl Iterator<Item = Node<'a, 'i>> {
+    node.children().filter(move |child| child.tag_name().name().eq_ignore_ascii_case(name))
+}
+
+/// Follows a path such as `assets/checker`.
+fn find<'a, 'i>(node: Node<'a, 'i>, path: &'a str) -> Option<Node<'a, 'i>> {
+    path.split('/').try_fold(node, |node, name| children(node, name).next())
+}
+
+fn text(node: Node) -> String {
+    node.children()
+        .filter(Node::is_text)
+        .filter_map(|part| part.text())
+        .collect::<String>()
+        .trim()
+        .into()
+}
+
+fn number(set: Node, name: &str) -> Result<Option<u64>, Flaw> {
+    let parse = |node: Node| {
+        text(node).parse().map_err(|_| Flaw {
+            span: node.range(),
+            message: format!("<{name}> must hold a whole number"),
+        })
+    };
+    find(set, name).map(parse).transpose()
+}
+
+/// The file that a `<source>` or `<copy>` below `node` names, if the package has it.
+fn source_file(folder: &Path, node: Node) -> Option<PathBuf> {
+    let named = ["source", "copy"].into_iter().filter_map(|tag| find(node, tag)?.attribute("path"));
+    named.map(|path| paths::join(folder, Path::new(path))).find(|path| path.is_file())
+}
+
+pub fn read(
+    cascade: &Cascade,
+    manifest: &Path,
+    files: &[Found],
+    out: &mut Gathered,
+) -> Result<Suite, Problem> {
+    let (folder, source) = (parent(manifest), Source::open(cascade.project, manifest)?);
+    let xml = roxmltree::Document::parse(source.text.trim_start()).map_err(|error| {
+        let message = format!("not valid XML: {error}; download the package again");
+        Problem { line: Some(error.pos().row), ..Problem::in_file(&source.name, message) }
+    })?;
+    let root = xml.root_element();
+    let locate = |flaw: Flaw| source.problem(&flaw);
+    let sets: Vec<Node> = find(root, "judging")
+        .into_iter()
+        .flat_map(|judging| children(judging, "testset"))
+        .collect();
+    let set =
+        sets.iter().find(|set| set.attribute("name") == Some("tests")).or(sets.first()).copied();
+    let set = set.ok_or_else(|| {
+        locate(Flaw::at(0, "no <testset> under <judging>; download the package again"))
+    })?;
+    let (stated, fault) = settings(folder, root, set).map_err(locate)?;
+    let rules = cascade.rules(folder, &Settings::default(), &stated)?;
+    let has_own_judge = rules.checker.is_some() || rules.interactor.is_some();
+    let fault = fault.filter(|fault| !(has_own_judge && fault.contains("`checker`")));
+    let mut note =
+        |text: &str| out.note(folder, format!("{}: {text}", cascade.project.name(folder)));
+    if set.descendants().any(|node| node.has_attribute("points")) {
+        note("scoring is not supported, so every case must be accepted");
+    }
+    if sets.len() > 1 {
+        note("only the main test set is judged");
+    }
+
+    let listed = find(set, "tests").map_or(0, |tests| children(tests, "test").count() as u64);
+    let count = number(set, "test-count").map_err(locate)?.unwrap_or(listed);
+    if count > MOST_TESTS {
+        return Err(locate(Flaw::at(
+            set.range().start,
+            format!("more tests than the limit of {MOST_TESTS}"),
+        )));
+    }
+    let present: HashMap<String, &Found> = files
+        .iter()
+        .map(|file| (paths::relative(&file.path, folder).to_lowercase(), file))
+        .collect();
+    let patterns = [("input-path-pattern", "tests/%02d"), ("answer-path-pattern", "tests/%02d.a")]
+        .map(|(tag, usual)| find(set, tag).map_or(usual.into(), text));
+    let mut cases = Vec::new();
+    for test in 1..=count {
+        let names = patterns.each_ref().map(|pattern| numbered(pattern, test));
+        let halves = names.each_ref().map(|name| present.get(&name.to_lowercase()));
+        if let Some((file, problem)) =
+            halves.iter().flatten().find_map(|f| Some((f, f.problem(cascade)?)))
+        {
+            out.problem(&file.path, problem);
+            continue;
+        }
+        let [input, expected] =
+            halves.map(|half| half.map(|file| Content::File(file.path.clone())));
+        let lacking = || {
+            Obstacle::Incomplete(
+                "no input: problem.xml declares it; download the full package".into(),
+            )
+        };
+        let file = folder.join(&names[0]);
+        cases.push(Case {
+            name: paths::stem(&file).into(),
+            obstacle: fault
+                .clone()
+                .map(Obstacle::Fault)
+                .or_else(|| input.is_none().then(lacking))
+                .map(Box::new),
+            input,
+            expected,
+            ..Case::new(
+                Format::Polygon,
+                halves[0].map_or(file, |found| found.path.clone()).into(),
+                rules.clone(),
+            )
+        });
+    }
+
+    let solutions =
+        find(root, "assets/solutions").into_iter().flat_map(|all| children(all, "solution"));
+    let main = solutions.filter(|solution| solution.attribute("tag") == Some("main"));
+    let main = main
+        .filter_map(|solution| source_file(folder, solution))
+        .filter(|path| is_runnable(path, &rules.languages));
+    Ok(Suite {
+        cases,
+        own_solutions: main.map(|path| ProgramRef::file(&path).into()).collect(),
+        ..Suite::default()
+    })
+}
+
+/// Fills in a pattern like `tests/%02d`.
+fn numbered(pattern: &str, test: u64) -> String {
+    let parts =
+        pattern.split_once('%').and_then(|(before, rest)| Some((before, rest.split_once('d')?)));
+    let Some((before, (width, after))) = parts else { return pattern.into() };
+    format!("{before}{test:0width$}{after}", width = usize::from(width.parse::<u8>().unwrap_or(0)))
+}
+
+/// The package's settings, and why it cannot be judged, if so.
+fn settings(folder: &Path, root: Node, set: Node) -> Result<(Settings, Option<String>), Flaw> {
+    let judging = |name: &str| find(root, "judging").and_then(|judging| judging.attribute(name));
+    let file = |name: &str| {
+        judging(name)
+            .filter(|file| !file.starts_with("std"))
+            .and_then(|file| parse_file_name(file).ok())
+    };
+    let mut settings = Settings {
+        time_limit: number(set, "time-limit")?
+            .filter(|&ms| ms > 0)
+            .map(|ms| Duration::from_millis(ms.min(1 << 29))),
+        memory_limit: number(set, "memory-limit")?.filter(|&bytes| bytes > 0),
+        input_file: file("input-file"),
+        output_file: file("output-file"),
+        ..Settings::default()
+    };
+    let mut fault = None;
+    let mut program = |node: Node, role: &str| {
+        let source = source_file(folder, node);
+        if source.is_none() {
+            fault = Some(format!(
+                "the package lacks the source of its {role}; add it, or set a `checker` or `interactor`"
+            ));
+        }
+        source.map(|source| Some(ProgramRef::file(&source)))
+    };
+    settings.interactor =
+        find(root, "assets/interactor").and_then(|node| program(node, "interactor"));
+    if let Some(checker) = find(root, "assets/checker") {
+        let standard = checker.attribute("name").and_then(|name| name.strip_prefix("std::"));
+        if !standard.is_some_and(|name| {
+            apply_standard_checker(name.trim_end_matches(".cpp"), &mut settings)
+        }) {
+            settings.checker = program(checker, "checker");
+        }
+    }
+    if settings.checker.is_some() || settings.interactor.is_some() {
+        settings.protocol = Some(Protocol::Testlib);
+    }
+    if judging("run-count").is_some_and(|count| count != "1") {
+        fault = Some(
+            "multi-pass judging is not supported, and ignoring it could accept a wrong solution"
+                .into(),
+        );
+    }
+    Ok((settings, fault))
+}
+
+/// False for a checker that no comparison stands in for.
+fn apply_standard_checker(name: &str, settings: &mut Settings) -> bool {
+    let (mode, tolerance) = match name {
+        "wcmp" | "ncmp" | "hcmp" | "yesno" | "nyesno" => (Mode::Tokens, None),
+        "lcmp" => (Mode::WordsByLine, None),
+        "fcmp" => (Mode::Lines, None),
+        "rcmp4" => (Mode::Tokens, Some(1e-4)),
+        "rcmp6" => (Mode::Tokens, Some(1e-6)),
+        "rcmp9" => (Mode::Tokens, Some(1e-9)),
+        _ => return false,
+    };
+    settings.compare = Some(mode);
+    settings.ignore_case = Some(name.ends_with("yesno"));
+    settings.tolerance = Some(tolerance.map(Tolerance::both));
+    settings.contest_rules = Some(true);
+    true
+}

@@ -1,0 +1,111 @@
+//! `args` and `returns`: YAML 1.2's core types, written out as JSON.
+
+use crate::load::syntax::{Entry, Flaw, Kind, Node};
+
+pub fn arguments(args: Option<&Entry>) -> Result<String, Flaw> {
+    let mut out = String::new();
+    match args {
+        Some(entry) if entry.value.text().is_some() => Err(entry
+            .flaw("`args` must be a list or a mapping; write one argument as [x], and none as []")),
+        _ => {
+            write_list(args.iter().flat_map(|entry| entry.value.children()), &mut out);
+            Ok(out + "\n")
+        }
+    }
+}
+
+pub fn json(node: &Node) -> String {
+    let mut out = String::new();
+    write(node, &mut out);
+    out
+}
+
+fn write(node: &Node, out: &mut String) {
+    match &node.kind {
+        Kind::Scalar { .. } if node.is_null() => out.push_str("null"),
+        Kind::Scalar { text, plain } => match plain.then(|| typed_scalar(text)).flatten() {
+            Some(token) => out.push_str(&token),
+            None => write_string(text, out),
+        },
+        Kind::List(items) => write_list(items.iter(), out),
+        Kind::Map(entries) => {
+            out.push('{');
+            for (at, entry) in entries.iter().enumerate() {
+                out.push_str(if at == 0 { "" } else { "," });
+                write_string(&entry.key, out);
+                out.push(':');
+                write(&entry.value, out);
+            }
+            out.push('}');
+        }
+    }
+}
+
+fn write_list<'n, 'a: 'n>(items: impl Iterator<Item = &'n Node<'a>>, out: &mut String) {
+    out.push('[');
+    for (at, item) in items.enumerate() {
+        out.push_str(if at == 0 { "" } else { "," });
+        write(item, out);
+    }
+    out.push(']');
+}
+
+fn write_string(text: &str, out: &mut String) {
+    if text.bytes().all(|byte| byte >= b' ' && byte != b'"' && byte != b'\\') {
+        out.extend(["\"", text, "\""]);
+    } else {
+        out.push_str(&crate::model::value::json_string(text));
+    }
+}
+
+/// `None` for a plain scalar that is a string.
+fn typed_scalar(text: &str) -> Option<String> {
+    let word = match text {
+        "true" | "True" | "TRUE" => "true",
+        "false" | "False" | "FALSE" => "false",
+        ".nan" | ".NaN" | ".NAN" => "NaN",
+        ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF" => "Infinity",
+        "-.inf" | "-.Inf" | "-.INF" => "-Infinity",
+        _ => return number(text),
+    };
+    Some(word.into())
+}
+
+fn number(text: &str) -> Option<String> {
+    for (prefix, radix) in [("0x", 16), ("0o", 8)] {
+        if let Some(digits) = text.strip_prefix(prefix) {
+            return to_decimal(digits, radix);
+        }
+    }
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let (mantissa, exponent) =
+        unsigned.split_at(unsigned.find(['e', 'E']).unwrap_or(unsigned.len()));
+    let (whole, fraction) = mantissa.split_at(mantissa.find('.').unwrap_or(mantissa.len()));
+    let is_numeral = unsigned.starts_with(|c: char| c == '.' || c.is_ascii_digit());
+    if !is_numeral || text.parse::<f64>().is_err() {
+        return None;
+    }
+    // JSON has no `+1`, `007`, `.5` or `5.`.
+    let sign = if text.starts_with('-') { "-" } else { "" };
+    let whole =
+        Some(whole.trim_start_matches('0')).filter(|whole| !whole.is_empty()).unwrap_or("0");
+    let fraction = if fraction == "." { ".0" } else { fraction };
+    Some([sign, whole, fraction, exponent].concat())
+}
+
+/// Long multiplication, since the number may have any size.
+fn to_decimal(digits: &str, radix: u32) -> Option<String> {
+    let mut decimal = vec![0];
+    for digit in digits.chars() {
+        let mut carry = digit.to_digit(radix)?;
+        for place in &mut decimal {
+            let sum = *place * radix + carry;
+            (*place, carry) = (sum % 10, sum / 10);
+        }
+        while carry > 0 {
+            decimal.push(carry % 10);
+            carry /= 10;
+        }
+    }
+    (!digits.is_empty()).then(|| decimal.iter().rev().map(u32::to_string).collect())
+}

@@ -1,0 +1,157 @@
+//! Collects what the formats find, and shapes it into named, ordered suites.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::{Catalog, PassedOver, folders};
+use crate::base::order::natural;
+use crate::base::paths::{Project, file_name};
+use crate::base::words;
+use crate::model::case::{Case, Suite};
+use crate::model::problem::Problem;
+
+/// Problems and notes keep their file, so that those outside the selection can be dropped.
+#[derive(Default)]
+pub struct Gathered {
+    pub folders: Vec<PathBuf>,
+    suites: Vec<Suite>,
+    /// Pairs and one-case files, by problem folder and cgtest puzzle.
+    loose: HashMap<(PathBuf, Option<String>), Vec<Case>>,
+    problems: Vec<(PathBuf, Problem)>,
+    notes: Vec<(PathBuf, String)>,
+    passed_over: Vec<PassedOver>,
+}
+
+impl Gathered {
+    pub fn suite(&mut self, suite: Suite) {
+        self.suites.push(suite);
+    }
+
+    pub fn loose_case(&mut self, folder: &Path, puzzle: Option<String>, case: Case) {
+        self.loose.entry((folder.into(), puzzle)).or_default().push(case);
+    }
+
+    pub fn problem(&mut self, file: &Path, problem: Problem) {
+        self.problems.push((file.into(), problem));
+    }
+
+    pub fn note(&mut self, file: &Path, note: String) {
+        self.notes.push((file.into(), note));
+    }
+
+    pub fn pass_over(&mut self, path: &Path, reason: impl Into<String>, counted: bool) {
+        self.passed_over.push(PassedOver { path: path.into(), reason: reason.into(), counted });
+    }
+
+    /// Files that a suite has taken from elsewhere, as cargo-compete's `extend` does.
+    pub fn files_of_suites(&self) -> HashSet<OsString> {
+        let cases = self.suites.iter().flat_map(|suite| &suite.cases);
+        let halves = cases.flat_map(|case| [&case.input, &case.expected]).flatten();
+        halves.filter_map(|half| half.path()).map(OsString::from).collect()
+    }
+
+    /// Whether every case so far is in a file suite that says what to run.
+    pub fn is_self_contained(&self) -> bool {
+        let mut cases = self.suites.iter().flat_map(|suite| &suite.cases).peekable();
+        self.loose.is_empty()
+            && cases.peek().is_some()
+            && cases.all(|case| case.rules.solution.is_some())
+    }
+
+    pub fn into_catalog(mut self, project: &Project, selected: &[PathBuf]) -> Catalog {
+        for ((folder, puzzle), mut cases) in self.loose {
+            cases.sort_by(|a, b| natural(&a.name, &b.name).then_with(|| a.file.cmp(&b.file)));
+            self.suites.push(Suite {
+                name: project
+                    .name(&puzzle.as_ref().map_or(folder.clone(), |name| folder.join(name))),
+                shares_folder: puzzle.is_some(),
+                short_name: puzzle.unwrap_or_else(|| folders::short_name(&folder)),
+                folder,
+                cases,
+                ..Suite::default()
+            });
+        }
+        mark_shared_folders(&mut self.suites);
+        let is_selected = |file: &Path| selected.iter().any(|path| file.starts_with(path));
+        for suite in &mut self.suites {
+            name_cases(&mut suite.cases);
+            suite.has_expected = suite.cases.iter().any(|case| case.expected.is_some());
+            if !is_selected(&suite.folder) {
+                let all = suite.cases.len();
+                suite.cases.retain(|case| case.files().any(is_selected));
+                let is_one_of_many = |path: &PathBuf| {
+                    path.starts_with(&suite.folder) && folders::is_one_case(project, path)
+                };
+                suite.is_partial = suite.cases.len() < all || selected.iter().any(is_one_of_many);
+            }
+        }
+        self.suites.retain(|suite| !suite.cases.is_empty());
+        self.suites.sort_by(|a, b| natural(&a.name, &b.name).then_with(|| a.folder.cmp(&b.folder)));
+        let mut names = Names::default();
+        self.suites.iter_mut().for_each(|suite| names.make_unique(&mut suite.name));
+        self.passed_over.retain(|file| is_selected(&file.path));
+        self.passed_over
+            .sort_by(|a, b| natural(&a.path.to_string_lossy(), &b.path.to_string_lossy()));
+        self.passed_over.dedup_by(|a, b| a.path == b.path);
+
+        let concerns =
+            |file: &Path| is_selected(file) || selected.iter().any(|path| path.starts_with(file));
+        let mut notes: Vec<String> =
+            self.notes.into_iter().filter(|n| concerns(&n.0)).map(|n| n.1).collect();
+        notes.sort_by(|a, b| natural(a, b));
+        notes.dedup();
+        Catalog {
+            suites: self.suites,
+            problems: self.problems.into_iter().filter(|p| concerns(&p.0)).map(|p| p.1).collect(),
+            notes,
+            passed_over: self.passed_over,
+            folders: self.folders,
+        }
+    }
+}
+
+/// `cases.yaml` beside a folder's pairs is more of the same problem; `sum.yaml` is another one.
+fn mark_shared_folders(suites: &mut [Suite]) {
+    let problem_of = |suite: &Suite| {
+        let name = &suite.short_name;
+        let mut parts = words::spans(name).into_iter();
+        let is_generic = parts.next().is_some_and(|first| folders::is_container_name(&name[first]))
+            && parts.all(|word| folders::is_container_name(&name[word]));
+        let is_own = !is_generic && !words::alike(name, &file_name(&suite.folder));
+        is_own.then(|| name.to_lowercase())
+    };
+    let mut problems: HashMap<PathBuf, HashSet<Option<String>>> = HashMap::new();
+    for suite in &*suites {
+        problems.entry(suite.folder.clone()).or_default().insert(problem_of(suite));
+    }
+    for suite in suites {
+        suite.shares_folder |= problems[&suite.folder].len() > 1;
+    }
+}
+
+fn name_cases(cases: &mut [Case]) {
+    let mut names = Names::default();
+    for (position, case) in (1..).zip(cases) {
+        if case.name.is_empty() {
+            case.name = format!("{position}");
+        }
+        names.make_unique(&mut case.name);
+    }
+}
+
+/// How often each name has been asked for.
+#[derive(Default)]
+struct Names(HashMap<String, usize>);
+
+impl Names {
+    fn make_unique(&mut self, name: &mut String) {
+        let mut candidate = name.clone();
+        while self.0.contains_key(&candidate) {
+            let repeats = self.0.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+            candidate = format!("{name} ({repeats})");
+        }
+        name.clone_from(&candidate);
+        self.0.insert(candidate, 1);
+    }
+}

@@ -1,0 +1,98 @@
+//! From paths to suites: the walk, the settings, and one module for each format.
+
+mod cascade;
+mod documents;
+pub mod encoding;
+pub mod folders;
+pub mod formats;
+mod gather;
+pub mod pairs;
+pub mod schema;
+pub mod settings;
+mod sniff;
+pub mod syntax;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cascade::Cascade;
+pub use cascade::is_settings_file;
+use gather::Gathered;
+
+use crate::base::order::natural;
+use crate::base::paths::Project;
+use crate::model::case::Suite;
+use crate::model::problem::Problem;
+use crate::model::settings::{Rules, Settings};
+
+/// Everything that was found under some paths.
+#[derive(Debug)]
+pub struct Catalog {
+    pub suites: Vec<Suite>,
+    pub problems: Vec<Problem>,
+    pub notes: Vec<String>,
+    pub passed_over: Vec<PassedOver>,
+    /// The folders that were walked.
+    pub folders: Vec<PathBuf>,
+}
+
+#[derive(Debug)]
+pub struct PassedOver {
+    pub path: PathBuf,
+    pub reason: String,
+    /// It could have been meant as a case, so `run` counts it.
+    pub counted: bool,
+}
+
+/// `paths` are absolute, and `flags` are the strongest settings.
+pub fn load(project: &Project, paths: &[PathBuf], flags: &Settings) -> Catalog {
+    let cascade = Cascade::new(project, flags);
+    let mut out = Gathered::default();
+    // Each step takes the files that it knows, and leaves the rest to the next.
+    let files = walk::find_files(&cascade, paths, &mut out);
+    let files = formats::take_packages(&cascade, files, &mut out);
+    let files = pairs::take_declared(&cascade, files, &mut out);
+    let files = documents::take(&cascade, files, paths, &mut out);
+    pairs::take_conventional(&cascade, files, &mut out);
+
+    let mut catalog = out.into_catalog(project, paths);
+    catalog.problems.extend(cascade.into_problems());
+    for path in paths.iter().filter(|path| path.exists() && !path.is_dir()) {
+        let name = project.name(path);
+        let mut cases = catalog.suites.iter().flat_map(|suite| &suite.cases);
+        if !cases.any(|case| case.files().any(|file| file == path))
+            && !catalog.problems.iter().any(|problem| problem.file.as_ref() == Some(&name))
+        {
+            let remedy = "name a case file or a folder here, and a solution with -s";
+            catalog
+                .problems
+                .push(Problem::in_file(name, format!("this file holds no cases; {remedy}")));
+        }
+    }
+    let file = |problem: &Problem| problem.file.clone().unwrap_or_default();
+    catalog.problems.sort_by(|a, b| natural(&file(a), &file(b)).then(a.line.cmp(&b.line)));
+    catalog.problems.dedup();
+    catalog
+}
+
+/// The rules that a new pair in `folder` would be judged by.
+pub fn rules_of_folder(
+    project: &Project,
+    folder: &Path,
+    flags: &Settings,
+) -> Result<Arc<Rules>, Problem> {
+    Cascade::new(project, flags).rules(folder, &Settings::default(), &Settings::default())
+}
+
+/// The cases of one YAML or JSON text, as if it were saved under its path.
+pub fn cases_in(
+    project: &Project,
+    source: &syntax::Source,
+    flags: &Settings,
+) -> Result<Vec<crate::model::case::Case>, Problem> {
+    let reading = documents::read(&Cascade::new(project, flags), source, true);
+    reading.map(documents::Reading::into_cases).map_err(|mut problems| problems.swap_remove(0))
+}

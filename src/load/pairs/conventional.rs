@@ -1,0 +1,260 @@
+//! Pairs that need no settings: files whose names or folders differ only in their markers.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::markers::{self, Half, Marker, Name, RULES, Role};
+use super::{CaseMaker, Pair, naming};
+use crate::base::paths::{self, file_name, parent};
+use crate::load::cascade::Cascade;
+use crate::load::gather::Gathered;
+use crate::load::walk::Found;
+use crate::load::{documents, folders};
+use crate::solution::languages::is_source_file;
+
+/// Where the two halves of a pair meet: their folder, with a marker folder taken out of the path.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Home {
+    folder: PathBuf,
+    prefix: String,
+}
+
+struct Candidate<'a> {
+    file: &'a Found,
+    name: Name<'a>,
+}
+
+pub fn take_conventional(cascade: &Cascade, mut files: Vec<Found>, out: &mut Gathered) {
+    files.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+    let claimed = out.files_of_suites();
+    files.retain(|file| !claimed.contains(file.path.as_os_str()));
+    let names: Vec<Cow<str>> = files.iter().map(|file| file_name(&file.path)).collect();
+    let mut places: HashMap<&OsStr, (Option<usize>, Option<Marker>)> = HashMap::new();
+    let mut home_numbers: HashMap<Home, usize> = HashMap::new();
+    let mut groups: Vec<(Home, Vec<Candidate>)> = Vec::new();
+    for (file, name) in files.iter().zip(&names) {
+        let folder = parent(&file.path);
+        let (group, marker) = *places.entry(folder.as_os_str()).or_insert_with(|| {
+            let (home, marker) = place_of(folder);
+            let number = *home_numbers.entry(home.clone()).or_insert(groups.len());
+            groups.extend((number == groups.len()).then(|| (home, Vec::new())));
+            ((!is_cgtest_scratch(folder)).then_some(number), marker)
+        });
+        match (group, Name::read(name, marker)) {
+            (Some(group), Some(name)) => groups[group].1.push(Candidate { file, name }),
+            (Some(_), None) => pass_over(cascade, file, None, out),
+            (None, _) => out.pass_over(&file.path, "cgtest's scratch output", false),
+        }
+    }
+    for (home, candidates) in groups {
+        take_home(cascade, &home, candidates, out);
+    }
+}
+
+fn is_cgtest_scratch(folder: &Path) -> bool {
+    file_name(folder).eq_ignore_ascii_case("output")
+        && file_name(parent(folder)).eq_ignore_ascii_case(".tests")
+        && !paths::entries(folder)
+            .iter()
+            .any(|file| parent(folder).join("input").join(&*file_name(file)).exists())
+}
+
+fn place_of(folder: &Path) -> (Home, Option<Marker>) {
+    let opposites = |folder: &Path, role: Role| -> Vec<(PathBuf, Marker)> {
+        let marked = |path: PathBuf| {
+            markers::of_folder(&file_name(&path)).map(|found| found.0).map(|m| (path, m))
+        };
+        let siblings = paths::entries(parent(folder)).into_iter().filter_map(marked);
+        siblings.filter(|(path, marker)| marker.role != role && path.is_dir()).collect()
+    };
+    let home = |folder: &Path, inner: &str| Home {
+        folder: folder.into(),
+        prefix: if inner.is_empty() { String::new() } else { format!("{}/", inner.to_lowercase()) },
+    };
+    if let Some((marker, rest)) = markers::of_folder(&file_name(folder)) {
+        // `solutions/` is a folder like any other, unless it stands beside its opposite.
+        if !marker.is_weak {
+            return (home(parent(folder), rest), Some(marker));
+        }
+        let partners = opposites(folder, marker.role);
+        if !partners.is_empty() {
+            let says_put = |folder: &Path| file_name(folder).to_lowercase().contains("put");
+            let is_weak = !(says_put(folder) && partners.iter().any(|(other, _)| says_put(other)));
+            return (home(parent(folder), rest), Some(Marker { is_weak, ..marker }));
+        }
+    }
+    let (outer, inner) = (parent(folder), file_name(folder));
+    match markers::of_folder(&file_name(outer)) {
+        Some((marker, _))
+            if opposites(outer, marker.role)
+                .iter()
+                .any(|(other, _)| other.join(&*inner).is_dir()) =>
+        {
+            (home(parent(outer), &inner), Some(marker))
+        }
+        _ => (home(folder, ""), None),
+    }
+}
+
+fn take_home(cascade: &Cascade, home: &Home, mut open: Vec<Candidate>, out: &mut Gathered) {
+    let is_compiled = |candidate: &Candidate| {
+        let may_be = candidate.file.path.extension().is_none()
+            || file_name(&candidate.file.path).starts_with("a.");
+        may_be && is_executable(candidate.file)
+    };
+    open.retain(|candidate| !is_compiled(candidate));
+    let in_container = |file: &Found| folders::is_container(parent(&file.path));
+    let mut found: Vec<(Half, Option<&Found>, Option<&Found>)> = Vec::new();
+    for (number, rule) in RULES.into_iter().enumerate() {
+        // `notes.txt` beside `notes.out` is no evidence of a test.
+        let is_plausible = |candidate: &Candidate, half: &Half| {
+            number + 1 < RULES.len()
+                || half.key.is_empty()
+                || has_digit(candidate.file)
+                || in_container(candidate.file)
+        };
+        let halves = open
+            .iter()
+            .map(|candidate| rule(&candidate.name).filter(|half| is_plausible(candidate, half)));
+        open = join(halves.collect(), open, &mut found, out);
+    }
+    let whole = found.len();
+    for candidate in open {
+        let file = candidate.file;
+        let is_expected_here = |half: &Half| {
+            let is_bare_number = !candidate.name.is_marked();
+            let is_build_output = file_name(&file.path) == "a.out";
+            !is_build_output
+                && (whole > 0
+                    || in_container(file)
+                    || half.puzzle.is_some()
+                    || (has_digit(file) && !is_bare_number))
+        };
+        match candidate.name.as_half() {
+            Some(half) if is_expected_here(&half) => {
+                let is_input = half.marker.role == Role::Input;
+                found.push((half, is_input.then_some(file), (!is_input).then_some(file)));
+            }
+            Some(_) => pass_over(
+                cascade,
+                file,
+                Some(("has no partner, no number and no case beside it", false)),
+                out,
+            ),
+            None if whole > 0 && has_digit(file) => {
+                pass_over(cascade, file, Some(("has no partner", true)), out)
+            }
+            None => pass_over(cascade, file, None, out),
+        }
+    }
+    file_cases(cascade, home, &found, whole, out);
+}
+
+type Joined<'a> = (Half, Option<&'a Found>, Option<&'a Found>);
+
+/// Pairs the candidates whose halves have the same key, and returns the others.
+fn join<'a>(
+    halves: Vec<Option<Half>>,
+    open: Vec<Candidate<'a>>,
+    found: &mut Vec<Joined<'a>>,
+    out: &mut Gathered,
+) -> Vec<Candidate<'a>> {
+    let with_role = |role: Role| {
+        let present = halves.iter().enumerate().filter_map(|(at, half)| Some((at, half.as_ref()?)));
+        present.filter(move |(_, half)| half.marker.role == role)
+    };
+    let mut expected: HashMap<String, Vec<(usize, &Half)>> = HashMap::new();
+    for (at, half) in with_role(Role::Expected) {
+        expected.entry(half.key.to_lowercase()).or_default().push((at, half));
+    }
+    // For each file: whether it was in a group that made a pair, and whether it was used.
+    let mut fates = vec![(false, false); open.len()];
+    for (at, input) in with_role(Role::Input) {
+        let Some(choices) = expected.get(&input.key.to_lowercase()) else { continue };
+        let best = choices.iter().min_by_key(|(_, half)| (half.key != input.key, half.marker.rank));
+        let Some(&(partner, _)) = best else { continue };
+        choices.iter().for_each(|&(other, _)| fates[other].0 = true);
+        (fates[at], fates[partner]) = ((true, true), (true, true));
+        found.push((input.clone(), Some(open[at].file), Some(open[partner].file)));
+    }
+    let mut rest = Vec::new();
+    for (candidate, fate) in open.into_iter().zip(fates) {
+        match fate {
+            (false, _) => rest.push(candidate),
+            (true, false) => out.pass_over(
+                &candidate.file.path,
+                "another file is this case's expected output",
+                true,
+            ),
+            (true, true) => {}
+        }
+    }
+    rest
+}
+
+/// The first `whole` of `found` have both halves.
+fn file_cases(cascade: &Cascade, home: &Home, found: &[Joined], whole: usize, out: &mut Gathered) {
+    let is_unnamed = found.iter().all(|(half, ..)| half.case.is_empty());
+    let is_one_case =
+        is_unnamed && !found.is_empty() && folders::is_one_case(cascade.project, &home.folder);
+    let start = if is_one_case { parent(&home.folder) } else { &home.folder };
+    let (folder, prefix) = folders::problem_folder(cascade.project, start);
+    let mut maker = CaseMaker::new(cascade);
+    for (half, input, expected) in found {
+        let own_name =
+            if is_one_case { file_name(&home.folder) } else { half.case.as_str().into() };
+        let name = [&prefix, &home.prefix, &*own_name].concat().trim_end_matches('/').to_owned();
+        let slot_for = |input: &Found| {
+            let examples =
+                found[..whole].iter().filter(|(other, ..)| other.puzzle == half.puzzle).take(8);
+            let examples = examples.filter_map(|(other, input, expected)| {
+                Some(naming::Example {
+                    case: &other.case,
+                    input: &input.as_ref()?.path,
+                    expected: &expected.as_ref()?.path,
+                })
+            });
+            naming::expected_path(&input.path, &half.case, half.puzzle.is_some(), examples)
+        };
+        let expected_slot = input.filter(|_| expected.is_none()).and_then(slot_for);
+        if let Some(case) =
+            maker.make(Pair { name, input: *input, expected: *expected, expected_slot }, out)
+        {
+            out.loose_case(folder, half.puzzle.clone(), case);
+        }
+    }
+}
+
+fn has_digit(file: &Found) -> bool {
+    file_name(&file.path).contains(|c: char| c.is_ascii_digit())
+}
+
+fn is_executable(file: &Found) -> bool {
+    let mut magic = [0; 4];
+    file.defect.is_none()
+        && std::fs::File::open(&file.path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && matches!(&magic, b"\x7fELF" | b"\xcf\xfa\xed\xfe")
+}
+
+/// `reason` comes with whether to count the file even outside a container.
+fn pass_over(cascade: &Cascade, file: &Found, reason: Option<(&str, bool)>, out: &mut Gathered) {
+    let path = &file.path;
+    let in_container = folders::is_container(parent(path));
+    if file_name(path).starts_with('.') || is_source_file(path) {
+        return;
+    }
+    let reason = documents::reason_for(path).map(|reason| (reason, true)).or(reason);
+    match file.defect.and_then(|_| file.problem(cascade)) {
+        // A dangling link among the cases may have been a whole folder of them.
+        Some(problem) if in_container || folders::is_container(path) => out.problem(path, problem),
+        _ if in_container || reason.is_some() => {
+            let (reason, counted) =
+                reason.unwrap_or(("its name marks it as neither input nor expected output", true));
+            out.pass_over(path, reason, counted || in_container);
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,286 @@
+//! The words that mark a file or folder as an input or an expected output.
+
+use std::ops::Range;
+
+use crate::base::words::{self, listed};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Input,
+    Expected,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Marker {
+    pub role: Role,
+    /// Of two files that could be the expected one, the lower rank wins.
+    pub rank: usize,
+    /// An everyday word, which counts only where both halves exist.
+    pub is_weak: bool,
+}
+
+/// Each word, its role and whether it is weak, in order of rank.
+#[rustfmt::skip]
+const WORDS: [(&str, Role, bool); 20] = [
+    ("input", Role::Input, false), ("inputs", Role::Input, false), ("stdin", Role::Input, false),
+    ("in", Role::Input, false), ("inp", Role::Input, false),
+    ("expected", Role::Expected, false), ("ans", Role::Expected, false),
+    ("answer", Role::Expected, true), ("answers", Role::Expected, true), ("exp", Role::Expected, true),
+    ("output", Role::Expected, false), ("outputs", Role::Expected, false),
+    ("stdout", Role::Expected, false), ("out", Role::Expected, false),
+    ("solution", Role::Expected, true), ("solutions", Role::Expected, true), ("sol", Role::Expected, true),
+    ("result", Role::Expected, true), ("results", Role::Expected, true), ("ok", Role::Expected, true),
+];
+
+/// What a new expected file is called, by the marker of its input.
+pub const USUAL_PARTNERS: [(&str, &str); 6] = [
+    ("input", "output"),
+    ("inputs", "outputs"),
+    ("stdin", "stdout"),
+    ("in", "out"),
+    ("inp", "out"),
+    ("i", "o"),
+];
+
+const TEXT_EXTENSIONS: [&str; 4] = ["txt", "text", "dat", "data"];
+/// These count only where both halves exist.
+const DATA_EXTENSIONS: &str = "csv tsv json yaml yml xml bin";
+const NEVER: &str = "makefile manifest requirements constraints configure cmakelists readme license \
+    doxyfile dockerfile nohup gmon coverage";
+/// `config.h.in` is a template.
+const TEMPLATES: &str =
+    "h hpp c cpp py sh pc cmake txt cfg conf ini toml json xml yaml yml spec rc md plist mk js";
+
+fn of_word(word: &str) -> Option<Marker> {
+    let rank = WORDS.iter().position(|(known, ..)| known.eq_ignore_ascii_case(word))?;
+    Some(Marker { role: WORDS[rank].1, rank, is_weak: WORDS[rank].2 })
+}
+
+/// The marker of a folder like `input` or `sample_outputs`, and what else its name tells.
+pub fn of_folder(name: &str) -> Option<(Marker, &str)> {
+    let (mut marker, mut rest): (Option<Marker>, &str) = (None, "");
+    let spans = words::spans(name);
+    for span in &spans {
+        match (&name[span.clone()], of_word(&name[span.clone()])) {
+            (_, Some(found)) if marker.is_none_or(|first| first.role == found.role) => {
+                marker = marker.or(Some(found))
+            }
+            (word, _) if listed("sample samples example examples", word) => rest = word,
+            (word, _) if listed("test tests data case cases file files", word) => {}
+            _ => return None,
+        }
+    }
+    let marker = marker.filter(|_| !name.contains(|c: char| c.is_ascii_digit()))?;
+    Some((Marker { is_weak: marker.is_weak || spans.len() > 1, ..marker }, rest))
+}
+
+/// One way to read a file as half of a pair.
+#[derive(Debug, Clone)]
+pub struct Half {
+    pub marker: Marker,
+    /// What it has in common with its partner.
+    pub key: String,
+    pub case: String,
+    /// cgtest keeps many puzzles in one folder.
+    pub puzzle: Option<String>,
+}
+
+/// The name of a file that could be half of a pair.
+pub struct Name<'a> {
+    /// Without an extension that only says "text" or "data".
+    stem: &'a str,
+    whole: &'a str,
+    folder: Option<Marker>,
+    /// The likeliest marker comes first.
+    markers: Vec<(Range<usize>, Marker)>,
+    has_marker_extension: bool,
+    pub needs_partner: bool,
+}
+
+pub type Rule = fn(&Name) -> Option<Half>;
+
+/// From the most exact to the loosest. A file that one rule pairs is not offered to the next.
+pub const RULES: [Rule; 6] = [
+    |name| name.by_cgtest(),
+    |name| name.by_folder(),
+    |name| name.by_marker(0),
+    |name| name.by_marker(1),
+    |name| name.without_markers(),
+    |name| name.unmarked_input(),
+];
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+impl<'a> Name<'a> {
+    /// `None` for a file that is never a case.
+    pub fn read(whole: &'a str, folder: Option<Marker>) -> Option<Self> {
+        let (before, extension) = whole.rsplit_once('.').unwrap_or((whole, ""));
+        let first_word = whole.split(['.', '-', '_']).next().unwrap_or_default();
+        let is_text = TEXT_EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension));
+        let inner_extension = before.rsplit_once('.').map_or("", |(_, inner)| inner);
+        let is_template =
+            extension == "in" && !inner_extension.is_empty() && listed(TEMPLATES, inner_extension);
+        let is_wordy = first_word.len() > 3 && !whole.contains(|c: char| c.is_ascii_digit());
+        if whole.starts_with(['.', '#'])
+            || whole.ends_with('~')
+            || (is_wordy && listed(NEVER, first_word))
+        {
+            return None;
+        }
+        let needs_partner = is_template
+            || (!is_text && of_word(extension).is_none() && listed(DATA_EXTENSIONS, extension));
+        let stem = if is_text || (needs_partner && !is_template) { before } else { whole };
+        let mut name = Self {
+            stem,
+            whole,
+            folder,
+            markers: Vec::new(),
+            has_marker_extension: false,
+            needs_partner,
+        };
+        let (base, last) = stem.rsplit_once('.').unwrap_or((stem, ""));
+        let implied = |role| Marker { role, rank: WORDS.len(), is_weak: false };
+        let polygon =
+            (last.eq_ignore_ascii_case("a") && is_number(base)).then(|| implied(Role::Expected));
+        if let Some(marker) = of_word(last).or(polygon) {
+            name.markers.push((base.len() + 1..stem.len(), marker));
+            name.has_marker_extension = true;
+        } else if is_number(last) && listed("i o", base) {
+            let role = if base.eq_ignore_ascii_case("i") { Role::Input } else { Role::Expected };
+            name.markers.push((0..1, implied(role)));
+        } else if stem.len() < whole.len() || extension.is_empty() || is_number(extension) {
+            name.find_word_markers();
+        } else {
+            return None;
+        }
+        Some(name)
+    }
+
+    fn find_word_markers(&mut self) {
+        for span in words::spans(self.stem) {
+            let Some(marker) = of_word(&self.stem[span.clone()]) else { continue };
+            match self.markers.last_mut() {
+                _ if self.folder.is_some_and(|folder| folder.role != marker.role) => {}
+                // `expected_output` is one marker.
+                Some((last, first))
+                    if first.role == marker.role
+                        && first.rank < marker.rank
+                        && span.start <= last.end + 1 =>
+                {
+                    last.end = span.end;
+                }
+                _ => self.markers.push((span, marker)),
+            }
+        }
+        // In `input_log_out.txt`, `out` is only a word.
+        let certainty = |(span, marker): &(Range<usize>, Marker)| (!marker.is_weak, span.len() > 3);
+        let best = self.markers.iter().map(certainty).max();
+        self.markers.retain(|marker| Some(certainty(marker)) == best);
+        self.markers.reverse();
+    }
+
+    fn ranked(&self, marker: Marker) -> Marker {
+        let rank = self.folder.map_or(0, |folder| folder.rank * 100) + marker.rank;
+        Marker {
+            rank,
+            is_weak: marker.is_weak && self.folder.is_none_or(|folder| folder.is_weak),
+            ..marker
+        }
+    }
+
+    fn by_cgtest(&self) -> Option<Half> {
+        let marker = self.folder.filter(|_| !self.has_marker_extension)?;
+        let (puzzle, last) = self.stem.rsplit_once('_')?;
+        let case =
+            last.strip_prefix(if marker.role == Role::Input { ['i', 'I'] } else { ['e', 'E'] })?;
+        case.starts_with(|c: char| c.is_ascii_digit()).then(|| Half {
+            marker,
+            key: format!("{puzzle}/{case}"),
+            case: case.into(),
+            puzzle: Some(puzzle.into()),
+        })
+    }
+
+    fn by_folder(&self) -> Option<Half> {
+        let marker = self.folder.filter(|_| !self.has_marker_extension)?;
+        Some(Half { marker, key: self.whole.into(), case: self.stem.into(), puzzle: None })
+    }
+
+    fn by_marker(&self, nth: usize) -> Option<Half> {
+        let (span, marker) = self.markers.get(nth)?;
+        let (before, after) = (&self.stem[..span.start], &self.stem[span.end..]);
+        Some(Half {
+            marker: self.ranked(*marker),
+            key: format!("{before}/{after}"),
+            case: close_gap(before, after),
+            puzzle: None,
+        })
+    }
+
+    /// `input1.in` goes with `output1.out`, and `in/1.txt` with `out/1.ans`.
+    fn without_markers(&self) -> Option<Half> {
+        let marker = self.markers.first().map(|(_, marker)| self.ranked(*marker)).or(self.folder)?;
+        let mut case = self.by_marker(0).map_or(self.stem.into(), |half| half.case);
+        for span in words::spans(&case).into_iter().rev() {
+            if of_word(&case[span.clone()]).is_some_and(|other| other.role == marker.role) {
+                case = close_gap(&case[..span.start], case.get(span.end..).unwrap_or_default());
+            }
+        }
+        Some(Half { marker, key: case.clone(), case, puzzle: None })
+    }
+
+    /// `01` goes with `01.a`, `test_01.txt` with `result_01.txt`, `x1.txt` with `solutionX1.txt`.
+    fn unmarked_input(&self) -> Option<Half> {
+        let without_test = |name: &str| match words::spans(name).first() {
+            Some(first) if first.start == 0 && name[first.clone()].eq_ignore_ascii_case("test") => {
+                close_gap("", &name[first.end..])
+            }
+            _ => name.into(),
+        };
+        let half = self.without_markers().unwrap_or_else(|| Half {
+            marker: Marker { role: Role::Input, rank: 0, is_weak: !is_number(self.whole) },
+            key: String::new(),
+            case: without_test(self.stem),
+            puzzle: None,
+        });
+        Some(Half { key: without_test(&half.case), ..half })
+    }
+
+    /// How the file reads if it has no partner; `None` if it then is no case at all.
+    pub fn as_half(&self) -> Option<Half> {
+        // `notes in 2020.txt` is no input.
+        let stands_out = |(span, _): &(Range<usize>, Marker)| {
+            let has_letters = |text: &str| text.contains(char::is_alphabetic);
+            span.len() > 3
+                || !has_letters(&self.stem[..span.start])
+                || !has_letters(&self.stem[span.end..])
+        };
+        let by_name = || self.by_marker(0).filter(|_| self.markers.first().is_some_and(stands_out));
+        let numbered = || self.unmarked_input().filter(|_| is_number(self.whole));
+        let half =
+            self.by_cgtest().or_else(by_name).or_else(|| self.by_folder()).or_else(numbered)?;
+        (!half.marker.is_weak && !self.needs_partner).then_some(half)
+    }
+
+    /// Where the likeliest marker stands in the name.
+    pub fn marker_span(&self) -> Option<Range<usize>> {
+        self.markers.first().map(|(span, _)| span.clone())
+    }
+
+    pub fn is_marked(&self) -> bool {
+        self.folder.is_some() || !self.markers.is_empty()
+    }
+}
+
+/// Joins what stood around a marker, with no separator or brackets left over.
+fn close_gap(before: &str, after: &str) -> String {
+    const SEPARATORS: [char; 4] = ['.', '_', '-', ' '];
+    let (before, after) =
+        before.strip_suffix('(').zip(after.strip_prefix(')')).unwrap_or((before, after));
+    match (before.trim_end_matches(SEPARATORS), after.trim_start_matches(SEPARATORS)) {
+        ("", only) | (only, "") => only.into(),
+        (_, rest) => format!("{before}{rest}"),
+    }
+}

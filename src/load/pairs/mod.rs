@@ -1,0 +1,94 @@
+//! Cases that are two files: an input and its expected output.
+
+mod conventional;
+mod declared;
+pub mod markers;
+pub mod naming;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use conventional::take_conventional;
+pub use declared::{captures, take_declared};
+
+use super::cascade::Cascade;
+use super::encoding;
+use super::gather::Gathered;
+use super::walk::Found;
+use crate::base::paths::{file_name, parent};
+use crate::model::case::{Case, Content, Format, Obstacle};
+use crate::model::settings::{Rules, Settings};
+
+/// Whether a file's name or folder marks it as half of a pair.
+pub fn has_marker(path: &Path) -> bool {
+    let folder = markers::of_folder(&file_name(parent(path))).map(|(marker, _)| marker);
+    markers::Name::read(&file_name(path), folder).is_some_and(|name| name.is_marked())
+}
+
+/// A whole pair or half of one, before it is checked.
+struct Pair<'a> {
+    name: String,
+    input: Option<&'a Found>,
+    expected: Option<&'a Found>,
+    expected_slot: Option<PathBuf>,
+}
+
+/// Makes cases of pairs, with one set of rules for each run of pairs in the same folder.
+struct CaseMaker<'a> {
+    cascade: &'a Cascade<'a>,
+    last: Option<(PathBuf, Arc<Rules>)>,
+}
+
+impl<'a> CaseMaker<'a> {
+    fn new(cascade: &'a Cascade) -> Self {
+        Self { cascade, last: None }
+    }
+
+    fn make(&mut self, pair: Pair, out: &mut Gathered) -> Option<Case> {
+        let file = &pair.input.or(pair.expected)?.path;
+        let mut is_readable = true;
+        for half in [pair.input, pair.expected].into_iter().flatten() {
+            if let Some(problem) = half.problem(self.cascade) {
+                out.problem(&half.path, problem.clone());
+                out.problem(file, problem);
+                is_readable = false;
+            }
+        }
+        let rules = self.rules(file, out).filter(|_| is_readable)?;
+        let content = |half: Option<&Found>| half.map(|half| Content::File(half.path.clone()));
+        let mut case = Case {
+            name: pair.name,
+            input: content(pair.input),
+            expected: content(pair.expected),
+            expected_slot: pair.expected_slot,
+            ..Case::new(Format::Pair, file.as_path().into(), rules)
+        };
+        if [&case.expected, &case.input].into_iter().all(|half| half.as_ref().is_some_and(is_empty))
+        {
+            let empty = Obstacle::Incomplete("no expected output: both files are empty".into());
+            case.obstacle = Some(empty.into());
+            case.expected_slot =
+                case.expected.take().and_then(|half| half.path().map(PathBuf::from));
+        }
+        Some(case)
+    }
+
+    fn rules(&mut self, file: &Path, out: &mut Gathered) -> Option<Arc<Rules>> {
+        let folder = parent(file);
+        if self.last.as_ref().is_none_or(|(last, _)| last.as_os_str() != folder.as_os_str()) {
+            let rules = self.cascade.rules(folder, &Settings::default(), &Settings::default());
+            self.last =
+                Some((folder.into(), rules.map_err(|problem| out.problem(folder, problem)).ok()?));
+        }
+        self.last.as_ref().map(|(_, rules)| rules.clone())
+    }
+}
+
+/// A file with nothing but a BOM is empty too.
+fn is_empty(content: &Content) -> bool {
+    match content.path().and_then(|path| path.metadata().ok()).map(|metadata| metadata.len()) {
+        Some(0) => true,
+        Some(2 | 3) => encoding::read_content(content, false).is_ok_and(|bytes| bytes.is_empty()),
+        _ => false,
+    }
+}

@@ -1,0 +1,53 @@
+//! JSON Schemas for case files and `judge.yaml`, made from the tables that the loader reads by.
+
+use serde_json::{Map, Value, json};
+
+use super::formats::native::{Field, LIST_KEYS};
+use super::settings::{Level, keys_at, object};
+
+const DIALECT: &str = "http://json-schema.org/draft-07/schema#";
+
+fn described(mut schema: Value, help: &str) -> Value {
+    schema["description"] = help.into();
+    schema
+}
+
+fn settings_at(level: Level) -> Map<String, Value> {
+    keys_at(level).map(|key| (key.name.into(), described((key.schema)(), key.help))).collect()
+}
+
+fn case_with(settings: Level) -> Map<String, Value> {
+    let mut properties = Map::new();
+    for (field, names, help) in Field::TABLE {
+        let schema = match field {
+            Field::Args => json!({"type": ["array", "object"]}),
+            Field::Returns => json!({}),
+            _ => json!({"type": ["string", "number", "boolean", "null"]}),
+        };
+        properties.extend(names.iter().map(|&name| (name.into(), described(schema.clone(), help))));
+    }
+    properties.extend(settings_at(settings));
+    properties
+}
+
+pub fn settings() -> Value {
+    let mut schema = object(settings_at(Level::Folder).into());
+    schema["$schema"] = DIALECT.into();
+    schema["title"] = "katajudge settings".into();
+    schema
+}
+
+pub fn cases() -> Value {
+    let list = json!({"type": "array", "items": {"$ref": "#/definitions/case"}});
+    let mut file = case_with(Level::File);
+    file.extend(LIST_KEYS.map(|key| (key.into(), described(list.clone(), "The cases"))));
+    json!({
+        "$schema": DIALECT,
+        "title": "katajudge cases",
+        "type": ["object", "array"],
+        "properties": file,
+        "additionalProperties": false,
+        "items": list["items"],
+        "definitions": {"case": object(case_with(Level::Case).into())},
+    })
+}

@@ -1,0 +1,348 @@
+//! YAML into the tree.
+//!
+//! `serde_yaml` gives either a node's shape or a scalar as typed (`1.10`, not `1.1`), never both.
+//! So a first pass finds the shape, and a second one fetches the scalars that were not strings.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::collections::HashSet;
+use std::fmt;
+
+use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, VariantAccess, Visitor};
+
+use super::{Entry, Flaw, Kind, Node, Origin, offset_in, yaml_chunks};
+use crate::model::units::{MIB, show_size};
+
+const MOST_TEXT: usize = 256 * MIB as usize;
+/// Nodes that aliases may add. A text without aliases has fewer nodes than bytes.
+const MOST_ALIASED_NODES: usize = 4_000_000;
+const OVER_BUDGET: &str = "repetition limit exceeded";
+
+pub fn parse(text: &str) -> Result<Vec<Node<'_>>, Flaw> {
+    refuse_runaway_brackets(text)?;
+    match yaml_chunks::parse(text) {
+        Some(document) => Ok(vec![document]),
+        None => parse_part(text, text, Budget::for_file(text)),
+    }
+}
+
+/// What a parse may still allocate.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub text: usize,
+    pub nodes: usize,
+}
+
+impl Budget {
+    fn for_file(text: &str) -> Self {
+        Self { text: MOST_TEXT, nodes: text.len() + MOST_ALIASED_NODES }
+    }
+}
+
+/// The parser takes quadratic time over nested brackets, so it first gets only their beginning.
+fn refuse_runaway_brackets(text: &str) -> Result<(), Flaw> {
+    let (mut depth, mut suspicious) = (0usize, 512);
+    for (at, byte) in text.bytes().enumerate() {
+        match byte {
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => continue,
+        }
+        if depth == suspicious {
+            suspicious *= 8;
+            // The parser looks up to 1,024 characters ahead before it reports a bracket.
+            let beginning = &text[..text.floor_char_boundary(at + 2048)];
+            match parse_part(text, beginning, Budget::for_file(text)) {
+                Err(flaw) if flaw.message == Flaw::too_deep(0).message => return Err(flaw),
+                _ => {}
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Parses `part`, with places counted in `whole`.
+pub fn parse_part<'a>(
+    whole: &'a str,
+    part: &'a str,
+    budget: Budget,
+) -> Result<Vec<Node<'a>>, Flaw> {
+    let start = offset_in(whole, part);
+    let reader =
+        Reader { whole, budget: budget.into(), last_place: start.into(), has_unread: false.into() };
+    let explain = |error| explain(whole, start as usize, &error);
+    let mut documents = Vec::new();
+    // The iterator would go on after a syntax error, so `?` must end the loop.
+    for document in serde_yaml::Deserializer::from_str(part) {
+        documents.push(Shape(&reader).deserialize(document).map_err(explain)?);
+    }
+    if reader.has_unread.get() {
+        for (node, document) in documents.iter_mut().zip(serde_yaml::Deserializer::from_str(part)) {
+            Scalars(&reader, node).deserialize(document).map_err(explain)?;
+        }
+    }
+    if part.contains("<<") {
+        documents.iter_mut().try_for_each(apply_merges)?;
+    }
+    Ok(documents)
+}
+
+fn explain(whole: &str, start: usize, error: &serde_yaml::Error) -> Flaw {
+    let at = start + error.location().map_or(0, |place| place.index());
+    let cause = error.to_string();
+    if cause.contains("recursion limit exceeded") {
+        return Flaw::too_deep(at);
+    }
+    if cause.contains(OVER_BUDGET) {
+        let limit = show_size(MOST_TEXT as u64);
+        return Flaw::at(
+            at,
+            format!("aliases expand this file past the limit of {limit}; use fewer"),
+        );
+    }
+    let at = cause.rsplit_once("at position ").and_then(|(_, at)| at.parse().ok()).unwrap_or(at);
+    let line = whole[..whole.ceil_char_boundary(at + 1)].rsplit('\n').next().unwrap_or_default();
+    let remedy =
+        if cause.contains("tab character") || line.trim_start_matches(' ').starts_with('\t') {
+            "indent with spaces, not tabs"
+        } else if cause.contains("control characters") {
+            r#"write the character as an escape in double quotes, like "\e""#
+        } else {
+            "check the indentation, and quote text that has `: ` or starts with a sign"
+        };
+    let cause = cause.split(" at line ").next().unwrap_or_default();
+    Flaw::at(at, format!("not valid YAML: {cause}; {remedy}"))
+}
+
+fn apply_merges(node: &mut Node) -> Result<(), Flaw> {
+    let entries = match &mut node.kind {
+        Kind::Scalar { .. } => return Ok(()),
+        Kind::List(items) => return items.iter_mut().try_for_each(apply_merges),
+        Kind::Map(entries) => entries,
+    };
+    entries.iter_mut().try_for_each(|entry| apply_merges(&mut entry.value))?;
+    let Some(at) = entries.iter().position(|entry| entry.key == "<<") else { return Ok(()) };
+    let merge = entries.remove(at);
+    let mut present: HashSet<Cow<str>> = entries.iter().map(|entry| entry.key.clone()).collect();
+    for base in merge.value.one_or_many() {
+        if !base.is_map() {
+            return Err(merge.flaw("`<<` takes a mapping or a list of mappings, as in `<<: *base`"));
+        }
+        base.check_keys()?;
+        let new = base.entries().iter().filter(|entry| present.insert(entry.key.clone()));
+        entries.extend(new.map(|entry| Entry { origin: Origin::Merged, ..entry.clone() }));
+    }
+    Ok(())
+}
+
+struct Reader<'a> {
+    whole: &'a str,
+    budget: Cell<Budget>,
+    /// Stands in for the place of a node that cannot be located itself.
+    last_place: Cell<u32>,
+    has_unread: Cell<bool>,
+}
+
+impl<'a> Reader<'a> {
+    fn spend<E: de::Error>(&self, bytes: usize) -> Result<(), E> {
+        let Budget { text, nodes } = self.budget.get();
+        let left = text.checked_sub(bytes).zip(nodes.checked_sub(1));
+        let (text, nodes) = left.ok_or_else(|| E::custom(OVER_BUDGET))?;
+        self.budget.set(Budget { text, nodes });
+        Ok(())
+    }
+
+    fn unplaced(&self, kind: Kind<'a>) -> Node<'a> {
+        Node { start: self.last_place.get(), end: 0, kind }
+    }
+
+    /// Text that is borrowed from the file has an address, and so a place.
+    fn scalar(&self, text: Cow<'a, str>) -> Node<'a> {
+        let Cow::Borrowed(slice) = text else {
+            return self.unplaced(Kind::Scalar { text, plain: false });
+        };
+        let start = offset_in(self.whole, slice);
+        let end = start + slice.len() as u32;
+        self.last_place.set(start);
+        let quoted = self.whole[end as usize..].starts_with(['"', '\'']);
+        let plain =
+            !quoted && !self.whole[..start as usize].trim_end_matches(' ').ends_with("!!str");
+        let quote = u32::from(quoted);
+        Node {
+            start: start.saturating_sub(quote),
+            end: end + quote,
+            kind: Kind::Scalar { text, plain },
+        }
+    }
+}
+
+/// Any scalar, as typed.
+struct Typed;
+
+impl<'de> DeserializeSeed<'de> for Typed {
+    type Value = Cow<'de, str>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_str(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Typed {
+    type Value = Cow<'de, str>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("text as a key")
+    }
+
+    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Self::Value, E> {
+        Ok(text.into())
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
+        Ok(text.to_owned().into())
+    }
+}
+
+/// The first pass.
+#[derive(Clone, Copy)]
+struct Shape<'r, 'a>(&'r Reader<'a>);
+
+/// The `end` of a scalar that the second pass has yet to fetch.
+const UNREAD: u32 = u32::MAX;
+
+impl<'a> Shape<'_, 'a> {
+    fn unread<E: de::Error>(self) -> Result<Node<'a>, E> {
+        self.0.has_unread.set(true);
+        Ok(Node { end: UNREAD, ..self.visit_none()? })
+    }
+}
+
+impl<'a> DeserializeSeed<'a> for Shape<'_, 'a> {
+    type Value = Node<'a>;
+
+    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<Node<'a>, D::Error> {
+        self.0.spend(0)?;
+        deserializer.deserialize_any(self)
+    }
+}
+
+macro_rules! leave_for_second_pass {
+    ($($visit:ident($($kind:ty)?))*) => {$(
+        fn $visit<E: de::Error>(self $(, _: $kind)?) -> Result<Node<'a>, E> {
+            self.unread()
+        }
+    )*};
+}
+
+impl<'a> Visitor<'a> for Shape<'_, 'a> {
+    type Value = Node<'a>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("any value")
+    }
+
+    leave_for_second_pass!(visit_unit() visit_bool(bool) visit_i64(i64) visit_u64(u64)
+        visit_i128(i128) visit_u128(u128) visit_f64(f64));
+
+    fn visit_none<E: de::Error>(self) -> Result<Node<'a>, E> {
+        Ok(self.0.unplaced(Kind::Scalar { text: "".into(), plain: true }))
+    }
+
+    fn visit_borrowed_str<E: de::Error>(self, text: &'a str) -> Result<Node<'a>, E> {
+        self.0.spend(text.len()).map(|()| self.0.scalar(text.into()))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Node<'a>, E> {
+        self.0.spend(text.len()).map(|()| self.0.scalar(text.to_owned().into()))
+    }
+
+    fn visit_seq<A: de::SeqAccess<'a>>(self, mut list: A) -> Result<Node<'a>, A::Error> {
+        let start = self.0.last_place.get();
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element_seed(self)? {
+            items.push(item);
+        }
+        Ok(Node { start, end: 0, kind: Kind::List(items) })
+    }
+
+    fn visit_map<A: de::MapAccess<'a>>(self, mut map: A) -> Result<Node<'a>, A::Error> {
+        let mut entries: Vec<Entry> = Vec::new();
+        while let Some(key) = map.next_key_seed(Typed)? {
+            self.0.spend(key.len())?;
+            if let Cow::Borrowed(slice) = key {
+                self.0.last_place.set(offset_in(self.0.whole, slice));
+            }
+            let start = self.0.last_place.get();
+            entries.push(Entry {
+                key,
+                start,
+                origin: Origin::Written,
+                value: map.next_value_seed(self)?,
+            });
+        }
+        let start = entries.first().map_or(self.0.last_place.get(), |first| first.start);
+        Ok(Node { start, end: 0, kind: Kind::Map(entries) })
+    }
+
+    fn visit_enum<A: de::EnumAccess<'a>>(self, tagged: A) -> Result<Node<'a>, A::Error> {
+        let start = self.0.last_place.get();
+        let (key, content) = tagged.variant_seed(Typed)?;
+        let entry =
+            Entry { key, start, origin: Origin::Tag, value: content.newtype_variant_seed(self)? };
+        Ok(Node { start, end: 0, kind: Kind::Map(vec![entry]) })
+    }
+}
+
+/// The second pass.
+struct Scalars<'r, 'a>(&'r Reader<'a>, &'r mut Node<'a>);
+
+impl<'a> DeserializeSeed<'a> for Scalars<'_, 'a> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<(), D::Error> {
+        match &mut self.1.kind {
+            Kind::Scalar { .. } if self.1.end == UNREAD => {
+                let text = Typed.deserialize(deserializer)?;
+                self.0.spend(text.len())?;
+                self.0.last_place.set(self.1.start);
+                *self.1 = self.0.scalar(text);
+                // It was no string, so it is typed by its text even if that stands in quotes.
+                if let Kind::Scalar { plain, .. } = &mut self.1.kind {
+                    *plain = true;
+                }
+                Ok(())
+            }
+            Kind::Scalar { .. } => deserializer.deserialize_ignored_any(IgnoredAny).map(drop),
+            Kind::List(_) => deserializer.deserialize_seq(self),
+            Kind::Map(entries) => match &mut entries[..] {
+                [tag] if tag.origin == Origin::Tag => {
+                    Scalars(self.0, &mut tag.value).deserialize(deserializer)
+                }
+                _ => deserializer.deserialize_map(self),
+            },
+        }
+    }
+}
+
+impl<'a> Visitor<'a> for Scalars<'_, 'a> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("the shape that the first pass found")
+    }
+
+    fn visit_seq<A: de::SeqAccess<'a>>(self, mut list: A) -> Result<(), A::Error> {
+        let Kind::List(items) = &mut self.1.kind else { return Ok(()) };
+        items
+            .iter_mut()
+            .try_for_each(|item| list.next_element_seed(Scalars(self.0, item)).map(drop))
+    }
+
+    fn visit_map<A: de::MapAccess<'a>>(self, mut map: A) -> Result<(), A::Error> {
+        let Kind::Map(entries) = &mut self.1.kind else { return Ok(()) };
+        entries.iter_mut().try_for_each(|entry| {
+            map.next_key::<IgnoredAny>()?;
+            map.next_value_seed(Scalars(self.0, &mut entry.value))
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! The rule by which an output is right.
+
+use crate::base::{text::quoted, words};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Mode {
+    #[default]
+    Lines,
+    Tokens,
+    Unordered,
+    Codingame,
+    Exact,
+    /// cargo-compete's `Lines`: blanks at the end of a line count.
+    StrictLines,
+    /// Polygon's `lcmp`: the same words on each line.
+    WordsByLine,
+    /// Kattis's `space_change_sensitive`: word by word, with the same whitespace between.
+    SpacedTokens,
+}
+
+impl Mode {
+    /// The modes that users can ask for. The others come only from foreign formats.
+    pub const NAMED: [(&'static str, Self); 5] = [
+        ("lines", Self::Lines),
+        ("tokens", Self::Tokens),
+        ("unordered", Self::Unordered),
+        ("codingame", Self::Codingame),
+        ("exact", Self::Exact),
+    ];
+
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let found = Self::NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+        let unknown = || words::unknown("comparison", text, &Self::NAMED.map(|(name, _)| name));
+        found.map(|(_, mode)| *mode).ok_or_else(unknown)
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::NAMED.iter().find(|(_, mode)| *mode == self).map_or("lines", |(name, _)| name)
+    }
+
+    pub fn takes_tolerance(self) -> bool {
+        !matches!(self, Self::Exact | Self::Codingame | Self::Unordered)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Tolerance {
+    pub absolute: f64,
+    pub relative: f64,
+}
+
+impl Tolerance {
+    pub fn both(bound: f64) -> Self {
+        Self { absolute: bound, relative: bound }
+    }
+
+    pub fn parse_bound(text: &str) -> Result<f64, String> {
+        let bound = text.trim().parse::<f64>().ok().filter(|b| b.is_finite() && *b >= 0.0);
+        bound.ok_or_else(|| {
+            format!("{} is not a tolerance; write a number like 1e-6", quoted(text.as_bytes()))
+        })
+    }
+
+    /// A number for both bounds, or `off`.
+    pub fn parse(text: &str) -> Result<Option<Self>, String> {
+        if words::listed("off false none", text) {
+            return Ok(None);
+        }
+        Self::parse_bound(text).map(|bound| Some(Self::both(bound)))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Comparison {
+    pub mode: Mode,
+    pub ignore_case: bool,
+    pub tolerance: Option<Tolerance>,
+    /// As contest systems have it: the tolerance covers integers, and only ASCII has letter case.
+    pub contest_rules: bool,
+}

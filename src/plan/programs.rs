@@ -1,0 +1,161 @@
+//! Turns a program as it was written, with `{dir}`, `{name}` and globs, into the programs it means.
+
+use std::path::{Path, PathBuf};
+
+use globset::GlobBuilder;
+
+use crate::base::paths::{self, Project, file_name};
+use crate::base::{text, words};
+use crate::exec::is_executable;
+use crate::model::case::{Obstacle, Suite};
+use crate::model::program::Program;
+use crate::model::settings::{ProgramRef, Rules};
+use crate::solution::languages::{is_runnable, is_source_file};
+
+pub struct Named {
+    pub name: String,
+    pub program: Result<Program, Obstacle>,
+}
+
+pub struct Resolver<'a> {
+    pub project: &'a Project,
+    pub suite: &'a Suite,
+    pub rules: &'a Rules,
+}
+
+impl Resolver<'_> {
+    /// Never empty: what matches nothing gives one entry that says so.
+    pub fn all(&self, written: &ProgramRef, notes: &mut Vec<String>) -> Vec<Named> {
+        let named = |name: String, program: Program| Named { name, program: Ok(program) };
+        match written {
+            ProgramRef::Builtin(name) => {
+                vec![named(format!("builtin:{name}"), Program::Builtin(name.clone()))]
+            }
+            ProgramRef::Command { words, base } => {
+                let dir = match self.rules.uses_named_files() {
+                    true => self.suite.folder.to_string_lossy().into_owned(),
+                    false => paths::relative(&self.suite.folder, base),
+                };
+                let filled =
+                    words.iter().map(|word| self.fill(word, &dir, str::to_owned)).collect();
+                let shown = words.iter().map(|word| {
+                    if is_plain_word(word) { word.clone() } else { text::shell_word(word) }
+                });
+                vec![named(
+                    shown.collect::<Vec<_>>().join(" "),
+                    Program::Command { words: filled, folder: base.clone() },
+                )]
+            }
+            ProgramRef::Path { pattern, base } => {
+                let dir = paths::relative(&self.suite.folder, base);
+                let literal =
+                    paths::join(base, Path::new(&self.fill(pattern, &dir, str::to_owned)));
+                let found = match literal.exists() {
+                    true => vec![literal.clone()],
+                    false => self.matches(base, &self.fill(pattern, &dir, globset::escape), notes),
+                };
+                if !found.is_empty() {
+                    return found
+                        .into_iter()
+                        .map(|path| named(self.project.name(&path), Program::Path(path)))
+                        .collect();
+                }
+                let name = self.project.name(&literal);
+                let hint = if pattern.contains(' ') {
+                    "for a command, use {command: LINE} or put it after --"
+                } else {
+                    "check the path"
+                };
+                let obstacle = match pattern.contains("{dir}") || pattern.contains("{name}") {
+                    true => Obstacle::Incomplete(format!("no solution: no file matches {name}")),
+                    false => Obstacle::Fault(format!("no file matches {name}; {hint}")),
+                };
+                vec![Named { name, program: Err(obstacle) }]
+            }
+        }
+    }
+
+    /// `role` names the program in an error.
+    pub fn single(&self, written: &ProgramRef, role: &str) -> Result<Program, String> {
+        match <[Named; 1]>::try_from(self.all(written, &mut Vec::new())) {
+            Ok([only]) => only.program.map_err(|obstacle| {
+                format!(
+                    "the {role} is missing: {}",
+                    obstacle.message().trim_start_matches("no solution: ")
+                )
+            }),
+            Err(several) => Err(format!(
+                "the {role} must be one program, but {} match",
+                words::count(several.len(), "file")
+            )),
+        }
+    }
+
+    fn fill(&self, text: &str, dir: &str, escape: fn(&str) -> String) -> String {
+        let parts =
+            text.split("{dir}").map(|part| part.replace("{name}", &escape(&self.suite.short_name)));
+        parts.collect::<Vec<_>>().join(&escape(dir))
+    }
+
+    fn matches(&self, base: &Path, glob: &str, notes: &mut Vec<String>) -> Vec<PathBuf> {
+        let start = if glob.starts_with('/') { Path::new("/") } else { base };
+        let mut found = glob
+            .split('/')
+            .filter(|part| !part.is_empty())
+            .fold(vec![start.to_path_buf()], |folders, part| {
+                folders.iter().flat_map(|folder| step(folder, part)).collect()
+            });
+        let can_run = |file: &Path| is_runnable(file, &self.rules.languages);
+        let is_header = |file: &Path| words::listed("h hpp", &paths::extension(file));
+        found.retain(|path| {
+            let is_program = match path.is_dir() {
+                true => paths::files_below(path, |inner| !paths::is_tool_folder(inner))
+                    .any(|file| can_run(&file)),
+                false => {
+                    can_run(path)
+                        || (is_source_file(path) && !is_header(path))
+                        || (is_executable(path) && path.extension().is_none())
+                }
+            };
+            let note = format!(
+                "{}: matches the glob but is no program, so it is not judged",
+                self.project.name(path)
+            );
+            if !is_program && !is_header(path) && !notes.contains(&note) {
+                notes.push(note);
+            }
+            is_program
+        });
+        found
+    }
+}
+
+fn is_plain_word(word: &str) -> bool {
+    !word.is_empty()
+        && !word
+            .contains(|c: char| c.is_whitespace() || "'\"\\".contains(c) || text::is_invisible(c))
+}
+
+/// What one part of a glob matches in `folder`.
+fn step(folder: &Path, part: &str) -> Vec<PathBuf> {
+    if !part.contains(['*', '?', '[', '{']) {
+        return Some(paths::join(folder, Path::new(part)))
+            .filter(|path| path.exists())
+            .into_iter()
+            .collect();
+    }
+    let is_visible = |path: &PathBuf| {
+        !(file_name(path).starts_with('.') || (path.is_dir() && paths::is_tool_folder(path)))
+    };
+    let visible = paths::entries(folder).into_iter().filter(is_visible);
+    if part == "**" {
+        let below = visible
+            .filter(|path| path.is_dir() && !path.is_symlink())
+            .flat_map(|inner| step(&inner, part));
+        return [folder.to_path_buf()].into_iter().chain(below).collect();
+    }
+    let Ok(glob) = GlobBuilder::new(part).build().map(|glob| glob.compile_matcher()) else {
+        return Vec::new();
+    };
+    visible.filter(|path| glob.is_match(&*file_name(path))).collect()
+}

@@ -1,0 +1,17 @@
+//! The built-in solvers: pure functions from input to output.
+
+mod knight_move;
+mod knight_swap;
+
+use crate::base::words;
+
+/// The output, or one line that says what is wrong with the input.
+pub type Solver = fn(&[u8]) -> Result<String, String>;
+
+const SOLVERS: [(&str, Solver); 2] =
+    [("knight-move", knight_move::solve), ("knight-swap", knight_swap::solve)];
+
+pub fn find(name: &str) -> Result<Solver, String> {
+    let found = SOLVERS.iter().find(|(known, _)| *known == name).map(|(_, solver)| *solver);
+    found.ok_or_else(|| words::unknown("built-in", name, &SOLVERS.map(|(name, _)| name)))
+}

@@ -1,0 +1,70 @@
+//! The digests by which shards of one run know each other.
+
+use std::collections::BTreeSet;
+use std::hash::Hasher;
+
+use rayon::prelude::*;
+use twox_hash::XxHash3_64;
+
+use crate::judge::CaseData;
+use crate::load::encoding::read_content;
+use crate::model::case::Content;
+use crate::model::program::Program;
+use crate::model::record::CaseResult;
+use crate::plan::{Job, Plan};
+use crate::solution::{languages, sources};
+
+pub fn digest<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> String {
+    let mut hasher = XxHash3_64::new();
+    for part in parts {
+        hasher.write(&(part.as_ref().len() as u64).to_le_bytes());
+        hasher.write(part.as_ref());
+    }
+    format!("{:016x}", hasher.finish())
+}
+
+/// Covers every selected case. `results` spare the reading of those that they have.
+pub fn of_cases(jobs: &[Job], results: &[CaseResult], reads_the_rest: bool) -> String {
+    let mut known: Vec<Option<&str>> = vec![None; jobs.len()];
+    results.iter().for_each(|result| known[result.index] = Some(&result.digest));
+    let read = |job: &Job| match known[job.index] {
+        None => CaseData::read(job.case).map(|data| data.digest()).unwrap_or_default(),
+        Some(_) => String::new(),
+    };
+    let rest: Vec<String> =
+        if reads_the_rest { jobs.par_iter().map(read).collect() } else { Vec::new() };
+    let content = |job: &Job| {
+        known[job.index].or(rest.get(job.index).map(String::as_str)).unwrap_or_default()
+    };
+    digest(jobs.iter().flat_map(|job| [&job.suite.name, &job.case.name, content(job)]))
+}
+
+/// Covers the rules and the source files, but no binary and no path, which may differ by machine.
+pub fn of_setup(plan: &Plan) -> String {
+    let describe = |job: &Job| {
+        let (rules, solution) = (&job.case.rules, &job.solution);
+        let limits =
+            (rules.time_limit, rules.memory_limit, rules.output_limit, rules.skip_incomplete);
+        format!(
+            "{:?}",
+            (
+                &job.suite.name,
+                &solution.name,
+                solution.expect,
+                rules.comparison,
+                &rules.function,
+                limits
+            )
+        )
+    };
+    let rules: BTreeSet<String> = plan.jobs.iter().map(describe).collect();
+    let programs = plan
+        .recipes
+        .iter()
+        .map(|recipe| &recipe.program)
+        .filter(|program| matches!(program, Program::Path(_)));
+    let files =
+        programs.flat_map(sources::of_program).filter(|file| languages::is_source_file(file));
+    let texts = files.map(|file| digest(read_content(&Content::File(file), false).as_deref()));
+    digest(rules.into_iter().chain(texts))
+}

@@ -1,0 +1,111 @@
+//! The evidence of one failure as lines of text, for the terminal, JUnit, Markdown and annotations.
+
+use anstyle::Style;
+
+use super::paint::{BAD, DIM, GOOD, NOTE, PLAIN, Painter};
+use crate::base::text::{visible, width};
+use crate::model::detail::{Detail, Line, Row};
+
+/// Every line of a user's text stands behind a gutter, so that none can pass for one of ours.
+pub fn lines(detail: &Detail, painter: Painter) -> Vec<String> {
+    let digits = detail
+        .diff
+        .iter()
+        .flat_map(row_lines)
+        .map(|line| line.number.to_string().len())
+        .max()
+        .unwrap_or(1);
+    let mut block = Block { painter, digits, lines: Vec::new() };
+    block.remark("about", detail.description.as_deref(), PLAIN);
+    block.excerpt("input", &detail.input);
+    block.diff(&detail.diff);
+    block.excerpt("output", &detail.output);
+    block.excerpt("dialogue (> solution, < interactor)", &detail.dialogue);
+    block.excerpt("stderr", &detail.stderr);
+    block.remark("hint", detail.hint.as_deref(), NOTE);
+    block.remark("rerun", detail.rerun.as_deref(), PLAIN);
+    block.lines
+}
+
+fn row_lines(row: &Row) -> impl Iterator<Item = &Line> {
+    let lines = match row {
+        Row::Same(expected, _) => [Some(expected), None],
+        Row::Differs(expected, actual) => [expected.as_ref(), actual.as_ref()],
+        Row::Gap(_) => [None, None],
+    };
+    lines.into_iter().flatten()
+}
+
+struct Block {
+    painter: Painter,
+    digits: usize,
+    lines: Vec<String>,
+}
+
+impl Block {
+    fn push(&mut self, sign: &str, number: Option<usize>, style: Style, text: &str) {
+        let number = number.map(|number| number.to_string()).unwrap_or_default();
+        let margin = self.painter.paint(style, &format!("{sign} {number:>0$}", self.digits));
+        let space = if text.is_empty() { "" } else { " " };
+        self.lines.push(format!("{margin} {}{space}{text}", self.painter.paint(DIM, "│")));
+    }
+
+    fn remark(&mut self, label: &str, text: Option<&str>, style: Style) {
+        let label = self.painter.paint(DIM, &format!("{label}:"));
+        self.lines.extend(text.map(|text| format!("{label} {}", self.painter.paint(style, text))));
+    }
+
+    fn excerpt(&mut self, title: &str, lines: &[String]) {
+        if !lines.is_empty() {
+            self.lines.push(self.painter.paint(DIM, title));
+            lines.iter().for_each(|line| self.push(" ", None, PLAIN, &visible(line)));
+        }
+    }
+
+    fn diff(&mut self, rows: &[Row]) {
+        let painter = self.painter;
+        if !rows.is_empty() {
+            let legend = [
+                painter.paint(DIM, "diff"),
+                painter.paint(GOOD, "- expected"),
+                painter.paint(BAD, "+ actual"),
+            ];
+            self.lines.push(legend.join("  "));
+        }
+        for row in rows {
+            match row {
+                Row::Same(line, _) => {
+                    self.push(" ", Some(line.number), DIM, &visible(&line.parts.concat()))
+                }
+                Row::Gap(text) => {
+                    self.push(" ", None, DIM, &painter.paint(DIM, &format!("… {text}")))
+                }
+                Row::Differs(expected, actual) => {
+                    let actual_has_marks = actual.as_ref().is_some_and(|line| line.parts.len() > 1);
+                    expected
+                        .iter()
+                        .for_each(|line| self.changed("-", GOOD, line, !actual_has_marks));
+                    actual.iter().for_each(|line| self.changed("+", BAD, line, true));
+                }
+            }
+        }
+    }
+
+    /// Without colour, carets below the line mark what changed.
+    fn changed(&mut self, sign: &str, style: Style, line: &Line, wants_carets: bool) {
+        let paint = |(part, is_marked): (&str, bool)| {
+            self.painter.paint(if is_marked { style.bold().invert() } else { style }, part)
+        };
+        let text: String = line.marked_parts().map(paint).collect();
+        self.push(sign, Some(line.number), style, &text);
+        let carets: String = line
+            .marked_parts()
+            .map(|(part, is_marked)| {
+                if is_marked { "^" } else { " " }.repeat(width(&visible(part)))
+            })
+            .collect();
+        if wants_carets && !self.painter.has_colour && carets.contains('^') {
+            self.push(" ", None, PLAIN, carets.trim_end());
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The four report files. All are written in full before any replaces its predecessor.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::view::View;
+use super::{html, junit, markdown};
+use crate::base::atomic::Draft;
+use crate::base::paths::Project;
+use crate::model::problem::Problem;
+
+pub const RECORD: &str = "katajudge.json";
+pub const HTML: &str = "katajudge.html";
+
+type Render = fn(&View, &mut dyn Write) -> io::Result<()>;
+
+const FILES: [(&str, Render); 4] = [
+    ("katajudge.xml", junit::write),
+    (HTML, html::write),
+    ("katajudge.md", |view, out| out.write_all(markdown::render(view).as_bytes())),
+    (RECORD, write_record),
+];
+
+/// Below this many results, threads cost more than they save.
+const PARALLEL_FROM: usize = 2_000;
+
+pub struct ReportFolder {
+    pub path: PathBuf,
+    name: String,
+}
+
+impl ReportFolder {
+    /// Fails now, and not after the run, if the folder cannot be written.
+    pub fn open(project: &Project, path: &Path) -> Result<Self, Problem> {
+        let path = project.absolute(path);
+        let folder = Self { name: project.typed(&path), path };
+        let check = || {
+            std::fs::create_dir_all(&folder.path)?;
+            if FILES.iter().any(|(name, _)| folder.path.join(name).is_dir()) {
+                return Err(io::Error::other("a folder has a report's name"));
+            }
+            Draft::write(&folder.path.join(RECORD), |_| Ok(()))
+        };
+        check().map_err(|error| folder.problem(&error))?;
+        Ok(folder)
+    }
+
+    fn problem(&self, error: &io::Error) -> Problem {
+        let mut problem = Problem::io(&self.name, "write reports here", error);
+        problem.message += "; choose another folder with --reports, or use --no-reports";
+        problem
+    }
+
+    pub fn would_overwrite(&self, file: &Path) -> bool {
+        let real = file.canonicalize().ok();
+        real.is_some()
+            && FILES.iter().any(|(name, _)| self.path.join(name).canonicalize().ok() == real)
+    }
+
+    pub fn write(&self, view: &View) -> Result<(), Problem> {
+        use rayon::prelude::*;
+        let draft = |(name, render): &(&str, Render)| {
+            Draft::write(&self.path.join(name), |out| render(view, out))
+        };
+        let drafts: io::Result<Vec<Draft>> =
+            std::fs::create_dir_all(&self.path).and_then(|()| match view.record.results.len() {
+                ..PARALLEL_FROM => FILES.iter().map(draft).collect(),
+                _ => FILES.par_iter().with_max_len(1).map(draft).collect(),
+            });
+        drafts
+            .and_then(|drafts| drafts.into_iter().try_for_each(Draft::replace))
+            .map_err(|error| self.problem(&error))
+    }
+}
+
+/// Compact, with a line for each result, so that a committed baseline diffs well.
+fn write_record(view: &View, out: &mut dyn Write) -> io::Result<()> {
+    struct LinePerItem {
+        depth: usize,
+    }
+    impl serde_json::ser::Formatter for LinePerItem {
+        fn begin_object<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
+            self.depth += 1;
+            out.write_all(b"{")
+        }
+
+        fn end_object<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
+            self.depth -= 1;
+            out.write_all(if self.depth == 0 { b"}\n" } else { b"}" })
+        }
+
+        fn begin_array_value<W: ?Sized + Write>(
+            &mut self,
+            out: &mut W,
+            first: bool,
+        ) -> io::Result<()> {
+            let separator: &[u8] = if self.depth == 1 { b",\n" } else { b"," };
+            out.write_all(&separator[usize::from(first)..])
+        }
+    }
+    // The many small writes are cheaper on a writer whose type is known.
+    let mut out = io::BufWriter::with_capacity(1 << 16, out);
+    serde::Serialize::serialize(
+        view.record,
+        &mut serde_json::Serializer::with_formatter(&mut out, LinePerItem { depth: 0 }),
+    )?;
+    out.flush()
+}

@@ -1,0 +1,125 @@
+//! GitHub Actions: annotations, the step summary, and a log that obeys nothing a solution prints.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::paint::Painter;
+use super::view::View;
+use super::{block, markdown};
+use crate::base::paths::{self, Project};
+use crate::base::text::{self, visible};
+use crate::model::problem::Problem;
+
+/// GitHub shows no more errors than this for a step.
+const MOST_ANNOTATIONS: usize = 10;
+const MOST_MESSAGE_BYTES: usize = 3_000;
+/// A larger summary is dropped whole.
+const MOST_SUMMARY_BYTES: u64 = 1 << 20;
+
+pub fn is_active() -> bool {
+    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
+/// The runner obeys `::` at the start of a line, even after blanks, and `##[` anywhere.
+pub fn defuse(text: &str) -> String {
+    let line = |line: &str| {
+        if line.trim_start().starts_with("::") {
+            line.replacen("::", "\\::", 1)
+        } else {
+            line.into()
+        }
+    };
+    text.split_inclusive('\n').map(line).collect::<String>().replace("##[", "##\\[")
+}
+
+struct Annotation<'a> {
+    place: Option<(&'a str, Option<u32>)>,
+    title: String,
+    lines: Vec<String>,
+}
+
+pub fn annotations(view: &View, project: &Project) -> String {
+    let failures = view.failures.iter().flat_map(|section| &section.findings).map(|finding| {
+        let result = finding.result;
+        let evidence = result.detail.iter().flat_map(|detail| block::lines(detail, Painter::NONE));
+        Annotation {
+            place: Some((&result.file, Some(result.line))),
+            title: format!(
+                "{} {} ({})",
+                result.verdict,
+                finding.title(),
+                finding.remarks().join(", ")
+            ),
+            lines: [finding.message()].into_iter().chain(evidence).collect(),
+        }
+    });
+    let errors = view.record.errors.iter().map(|error| Annotation {
+        place: error.file.as_deref().map(|file| (file, error.line)),
+        title: "katajudge error".into(),
+        lines: vec![error.message.clone()],
+    });
+    let unmet = view.unmet.iter().filter(|unmet| !unmet.known).map(|unmet| Annotation {
+        place: Some((&unmet.first.file, Some(unmet.first.line))),
+        title: format!("{} on {}", unmet.first.solution, unmet.first.suite),
+        lines: vec![unmet.message()],
+    });
+    let incomplete = view.incomplete.iter().map(|line| Annotation {
+        place: None,
+        title: "Incomplete cases".into(),
+        lines: vec![line.clone()],
+    });
+    // Errors in files keep some of the places even among many failures.
+    let room = MOST_ANNOTATIONS - view.record.errors.len().min(3);
+    let all = failures.take(room).chain(errors).chain(unmet).chain(incomplete);
+    all.take(MOST_ANNOTATIONS).map(|annotation| annotation.command(project)).collect()
+}
+
+impl Annotation<'_> {
+    fn command(&self, project: &Project) -> String {
+        let data = |text: &str| {
+            text.replace("##[", "##\\[")
+                .replace('%', "%25")
+                .replace('\r', "%0D")
+                .replace('\n', "%0A")
+        };
+        let property = |text: &str| data(&visible(text)).replace(':', "%3A").replace(',', "%2C");
+        let mut properties = Vec::new();
+        if let Some((file, line)) = self.place {
+            // Without Git, the project root may lie below the workspace, from which GitHub counts.
+            let workspace = std::env::var_os("GITHUB_WORKSPACE")
+                .filter(|top| project.root.starts_with(top) && !project.root.join(".git").exists());
+            let from_workspace = workspace.map(|top| {
+                paths::relative(&paths::join(&project.root, Path::new(file)), Path::new(&top))
+            });
+            properties
+                .push(format!("file={}", property(from_workspace.as_deref().unwrap_or(file))));
+            properties.extend(line.map(|line| format!("line={line}")));
+        }
+        properties.push(format!("title={}", property(&text::cut(&self.title, 120))));
+        let mut message = String::new();
+        for line in &self.lines {
+            let line = data(&text::cut(&visible(line), 400));
+            if message.len() + line.len() > MOST_MESSAGE_BYTES {
+                break;
+            }
+            message.extend([if message.is_empty() { "" } else { "%0A" }, &line]);
+        }
+        format!("::error {}::{message}\n", properties.join(","))
+    }
+}
+
+pub fn append_step_summary(view: &View) -> Result<(), Problem> {
+    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
+        return Ok(());
+    };
+    let append = || {
+        let mut file = std::fs::OpenOptions::new().create(true).append(true).open(&path)?;
+        let room = MOST_SUMMARY_BYTES.saturating_sub(file.metadata()?.len()) as usize;
+        let choices = [markdown::render(view), markdown::heading(view)];
+        choices
+            .iter()
+            .find(|text| text.len() <= room)
+            .map_or(Ok(()), |text| file.write_all(text.as_bytes()))
+    };
+    append().map_err(|error| Problem::io(path.to_string_lossy(), "write the step summary", &error))
+}

@@ -1,0 +1,154 @@
+//! JUnit XML, as GitLab and Jenkins take it.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::paint::Painter;
+use super::view::{Finding, View};
+use super::{block, scores};
+use crate::base::text::{cut, visible};
+use crate::model::record::CaseResult;
+use crate::model::verdict::Verdict;
+
+/// GitLab refuses a file of 30 MB, so past this failures keep only their message.
+const MOST_EVIDENCE_BYTES: usize = 4 << 20;
+
+/// Jenkins splits a class name at its last dot.
+fn class_name(suite: &str) -> String {
+    if suite == "." { "root".into() } else { visible(suite).replace('.', "_") }
+}
+
+fn failed(kind: NonSuccessKind, code: &str, message: &str, text: Option<String>) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(kind);
+    status.set_type(code).set_message(cut(&visible(message), 300));
+    if let Some(text) = text {
+        status.set_description(text);
+    }
+    status
+}
+
+#[derive(Default)]
+struct Writer {
+    /// GitLab keeps only the first of two equal names.
+    names: HashSet<u64>,
+    evidence_bytes: usize,
+}
+
+impl Writer {
+    fn case(&mut self, class: &str, name: &str, status: TestCaseStatus) -> TestCase {
+        let name = visible(name);
+        let numbered = (2..).map(|number| format!("{name} ({number})").into());
+        let is_new = |name: &std::borrow::Cow<str>| {
+            self.names.insert(twox_hash::XxHash3_64::oneshot([class, name].join("\0").as_bytes()))
+        };
+        let mut case = TestCase::new(
+            [name.clone()].into_iter().chain(numbered).find(is_new).unwrap_or_default(),
+            status,
+        );
+        case.set_classname(class);
+        case
+    }
+
+    fn status(&mut self, result: &CaseResult) -> TestCaseStatus {
+        if result.verdict == Verdict::Skipped {
+            let mut status = TestCaseStatus::skipped();
+            status.set_message(visible(result.message.as_deref().unwrap_or_default()));
+            return status;
+        }
+        if !result.is_failure() {
+            return TestCaseStatus::success();
+        }
+        let finding = Finding { result, others: 0 };
+        let mut lines = vec![visible(&finding.message()).into_owned()];
+        if self.evidence_bytes < MOST_EVIDENCE_BYTES {
+            lines.push(
+                visible(&format!("at {} ({})", finding.place(), finding.remarks().join(", ")))
+                    .into(),
+            );
+            lines.extend(
+                result.detail.iter().flat_map(|detail| block::lines(detail, Painter::NONE)),
+            );
+        } else {
+            lines.push(
+                "The diff is left out to keep this file small; katajudge.json has it.".into(),
+            );
+        }
+        let text = lines.join("\n");
+        // An escaped sign takes up to six bytes.
+        self.evidence_bytes += text.len() + 5 * text.matches(['<', '>', '&', '"', '\'']).count();
+        let kind = if result.verdict == Verdict::JudgeError {
+            NonSuccessKind::Error
+        } else {
+            NonSuccessKind::Failure
+        };
+        failed(kind, result.verdict.code(), &finding.message(), Some(text))
+    }
+
+    fn suite(&mut self, view: &View, results: &[CaseResult]) -> TestSuite {
+        let (name, class) = (&results[0].suite, class_name(&results[0].suite));
+        let has_several = scores::by_solution(results).nth(1).is_some();
+        let mut suite = TestSuite::new(visible(name));
+        for result in results {
+            let status = self.status(result);
+            let mut case = match has_several {
+                true => {
+                    self.case(&class, &format!("{} [{}]", result.case, result.solution), status)
+                }
+                false => self.case(&class, &result.case, status),
+            };
+            case.set_time(seconds(result.wall_ms));
+            suite.add_test_case(case);
+        }
+        for unmet in view.unmet.iter().filter(|unmet| unmet.first.suite == *name) {
+            let status =
+                failed(NonSuccessKind::Failure, "expect", &unmet.message(), Some(unmet.message()));
+            suite.add_test_case(self.case(
+                &class,
+                &format!("expect {} [{}]", unmet.verdict, unmet.first.solution),
+                status,
+            ));
+        }
+        suite.set_time(seconds(results.iter().map(|result| result.wall_ms).sum()));
+        suite
+    }
+
+    /// What went wrong outside any case must not look green either.
+    fn own_errors(&mut self, view: &View) -> Option<TestSuite> {
+        let record = view.record;
+        let errors = record
+            .errors
+            .iter()
+            .map(|error| (error.place().unwrap_or("error".into()), error.to_string()));
+        let caveat = view
+            .caveat()
+            .filter(|_| !record.complete || record.judged_nothing())
+            .map(|caveat| ("run".into(), caveat));
+        let mut suite = TestSuite::new("katajudge");
+        for (name, message) in errors.chain(caveat) {
+            suite.add_test_case(self.case(
+                "katajudge",
+                &name,
+                failed(NonSuccessKind::Error, "JE", &message, Some(message.clone())),
+            ));
+        }
+        (!suite.test_cases.is_empty()).then_some(suite)
+    }
+}
+
+fn seconds(milliseconds: f64) -> Duration {
+    Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or_default()
+}
+
+pub fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
+    let mut writer = Writer::default();
+    let mut report = Report::new("katajudge");
+    report.add_test_suites(
+        scores::by_suite(&view.record.results).map(|results| writer.suite(view, results)),
+    );
+    report.add_test_suites(writer.own_errors(view));
+    report.set_time(seconds(view.record.wall_ms));
+    report.serialize(out).map_err(io::Error::other)
+}

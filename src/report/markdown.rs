@@ -1,0 +1,176 @@
+//! A summary for a pull request or a step summary.
+
+use super::block;
+use super::paint::Painter;
+use super::scores::{self, Score, Table};
+use super::view::{Finding, Section, View};
+use crate::base::text::{cut, visible};
+use crate::base::words::grouped;
+use crate::model::outcome::Outcome;
+
+const MOST_DIFFS: usize = 10;
+const MOST_LINES: usize = 50;
+const MOST_TABLE_BYTES: usize = 200 << 10;
+
+/// Text that stays text, in a heading, a list or a table.
+fn escape(text: &str) -> String {
+    let text: Vec<char> = cut(&visible(text), 400).chars().collect();
+    let mut out = String::new();
+    for (at, &c) in text.iter().enumerate() {
+        let is_word = |at: usize| text.get(at).is_some_and(|c| c.is_alphanumeric());
+        match c {
+            '<' => out.push_str("&lt;"),
+            '>' => out.push_str("&gt;"),
+            '&' => out.push_str("&amp;"),
+            // Not a mention, and not a link.
+            '@' => out.push_str("@&#8203;"),
+            ':' if text.get(at + 1) == Some(&'/') => out.push_str(":&#8203;"),
+            '_' if is_word(at.wrapping_sub(1)) && is_word(at + 1) => out.push(c),
+            '-' | '+' | '=' if at == 0 => out.extend(['\\', c]),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' => out.extend(['\\', c]),
+            _ => out.push(c),
+        }
+    }
+    out
+}
+
+pub fn heading(view: &View) -> String {
+    let sign = match view.outcome {
+        Outcome::Passed => "✅",
+        Outcome::Failed => "❌",
+        Outcome::Error | Outcome::Interrupted(_) => "⚠️",
+    };
+    format!("## {sign} katajudge: {}\n\n{}\n\n", view.status(), escape(&view.headline()))
+}
+
+pub fn render(view: &View) -> String {
+    let mut out = heading(view);
+    for failures in &view.failures {
+        out += &section(failures, MOST_DIFFS);
+    }
+    let unmet = view.unmet.iter().map(|unmet| {
+        format!("{} on {} {}", unmet.first.solution, unmet.first.suite, unmet.message())
+    });
+    out += &titled_list("Expected verdicts missing", unmet.collect());
+    out += &titled_list("Errors", view.record.errors.iter().map(ToString::to_string).collect());
+    out += &titled_list("Incomplete cases", view.incomplete.clone());
+    for listing in &view.listings {
+        let line = |(name, remark): &(String, String)| {
+            if remark.is_empty() { name.clone() } else { format!("{name} ({remark})") }
+        };
+        out += &titled_list(listing.title, listing.lines.iter().map(line).collect());
+    }
+    out.extend(view.known.iter().map(|known| section(known, 0)));
+    out + &tables(view) + &titled_list("Notes", view.notes.clone())
+}
+
+fn list(lines: impl ExactSizeIterator<Item = String>) -> String {
+    let more = lines.len().saturating_sub(MOST_LINES);
+    let mut out: String =
+        lines.take(MOST_LINES).map(|line| format!("- {}\n", escape(&line))).collect();
+    out.extend((more > 0).then(|| format!("- … and {} more, left out here\n", grouped(more))));
+    if out.is_empty() { out } else { out + "\n" }
+}
+
+fn titled_list(title: &str, lines: Vec<String>) -> String {
+    if lines.is_empty() {
+        String::new()
+    } else {
+        format!("### {title} ({})\n\n{}", grouped(lines.len()), list(lines.into_iter()))
+    }
+}
+
+fn section(section: &Section, most_diffs: usize) -> String {
+    let (in_full, rest) = section.findings.split_at(section.findings.len().min(most_diffs));
+    let line = |found: &Finding| {
+        format!(
+            "{} {} ({}): {}",
+            found.result.verdict,
+            found.title(),
+            found.remarks().join(", "),
+            found.message()
+        )
+    };
+    let in_full: String = in_full.iter().map(finding).collect();
+    format!(
+        "### {} ({})\n\n{in_full}{}",
+        section.title(),
+        grouped(section.total()),
+        list(rest.iter().map(line))
+    )
+}
+
+fn finding(finding: &Finding) -> String {
+    let facts =
+        [finding.place()].into_iter().chain(finding.remarks()).collect::<Vec<_>>().join(", ");
+    let mut out = format!(
+        "#### {} {}\n\n{} ({})\n\n",
+        finding.result.verdict,
+        escape(&finding.title()),
+        escape(&finding.message()),
+        escape(&facts)
+    );
+    let lines: Vec<String> = finding
+        .result
+        .detail
+        .iter()
+        .flat_map(|detail| block::lines(detail, Painter::NONE))
+        .take(80)
+        .collect();
+    if !lines.is_empty() {
+        let text = lines.iter().map(|line| cut(line, 600)).collect::<Vec<_>>().join("\n");
+        let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+        let fence = "`".repeat(3.max(longest_run + 1));
+        out += &format!("{fence}diff\n{text}\n{fence}\n\n");
+    }
+    out
+}
+
+fn row(cells: impl IntoIterator<Item = String>) -> String {
+    format!("| {} |\n", cells.into_iter().map(|cell| escape(&cell)).collect::<Vec<_>>().join(" | "))
+}
+
+fn head(cells: Vec<&str>) -> String {
+    format!("\n{}{}|\n", row(cells.iter().map(|&cell| cell.into())), "|---".repeat(cells.len()))
+}
+
+fn tables(view: &View) -> String {
+    let result = |score: &Score| {
+        format!("{} {} {}", view.standing(score).sign(), score.tally.score(), score.tally.remark())
+            .trim_end()
+            .to_owned()
+    };
+    let (matrices, lists): (Vec<&Table>, Vec<&Table>) =
+        view.tables.iter().partition(|table| table.suites.len() > 1);
+    let mut lines: Vec<String> = (!lists.is_empty())
+        .then(|| head(vec!["Suite", "Solution", "Accepted"]))
+        .into_iter()
+        .collect();
+    let scores = lists.iter().flat_map(|table| table.rows.iter().flatten());
+    lines.extend(
+        scores.map(|score| row([score.suite.into(), score.solution.into(), result(score)])),
+    );
+    for table in matrices {
+        lines.push(head(
+            [vec!["Solution"], scores::short_names(&table.suites), vec!["Total"]].concat(),
+        ));
+        let cells = |own: &Vec<Score>| {
+            row([own[0].solution.into()]
+                .into_iter()
+                .chain(own.iter().map(result))
+                .chain([scores::total(own)]))
+        };
+        lines.extend(table.rows.iter().map(cells));
+    }
+    let mut out = String::from(if lines.is_empty() { "" } else { "### Suites\n" });
+    for (shown, line) in lines.iter().enumerate() {
+        if out.len() + line.len() > MOST_TABLE_BYTES {
+            return format!(
+                "{out}\n… and {} more rows, left out here\n\n",
+                grouped(lines.len() - shown)
+            );
+        }
+        out += line;
+    }
+    out + "\n"
+}

@@ -1,0 +1,175 @@
+//! Counts of verdicts, and tables of solutions against suites.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::base::words::grouped;
+use crate::model::record::CaseResult;
+use crate::model::verdict::Verdict;
+
+#[derive(Debug, Clone, Default)]
+pub struct Tally {
+    pub accepted: usize,
+    pub skipped: usize,
+    /// Failed as the solution's `expect` says.
+    pub expected: usize,
+    pub failures: BTreeMap<Verdict, usize>,
+    /// Of the failures, those that no baseline excuses.
+    pub failing_run: usize,
+    pub expect: Option<Verdict>,
+    pub slowest_ms: f64,
+}
+
+impl Tally {
+    pub fn of<'r>(results: impl IntoIterator<Item = &'r CaseResult>) -> Self {
+        let mut tally = Self::default();
+        for result in results {
+            match result.verdict {
+                Verdict::Accepted => tally.accepted += 1,
+                Verdict::Skipped => tally.skipped += 1,
+                _ if result.is_expected() => tally.expected += 1,
+                verdict => *tally.failures.entry(verdict).or_default() += 1,
+            }
+            tally.failing_run += usize::from(result.fails_run());
+            tally.expect = tally.expect.or(result.expect);
+            tally.slowest_ms = tally.slowest_ms.max(result.cpu_ms);
+        }
+        tally
+    }
+
+    pub fn with(&self, verdict: Verdict) -> usize {
+        self.failures.get(&verdict).copied().unwrap_or(0)
+    }
+
+    pub fn judged(&self) -> usize {
+        self.accepted + self.expected + self.failures.values().sum::<usize>()
+    }
+
+    /// "7/9".
+    pub fn score(&self) -> String {
+        format!("{}/{}", grouped(self.accepted), grouped(self.judged()))
+    }
+
+    /// "2 WA, 1 skipped"; empty when everything was accepted.
+    pub fn remark(&self) -> String {
+        let mut parts: Vec<String> = self
+            .failures
+            .iter()
+            .map(|(verdict, number)| format!("{} {verdict}", grouped(*number)))
+            .collect();
+        match (self.expect, self.expected) {
+            (Some(verdict), 0) => parts.push(format!("no {verdict}")),
+            (Some(verdict), number) => {
+                parts.push(format!("{} {verdict} as expected", grouped(number)))
+            }
+            (None, _) => {}
+        }
+        parts.extend((self.skipped > 0).then(|| format!("{} skipped", grouped(self.skipped))));
+        parts.join(", ")
+    }
+}
+
+pub struct Score<'r> {
+    pub suite: &'r str,
+    pub solution: &'r str,
+    pub tally: Tally,
+}
+
+/// Suites that have the same solutions.
+pub struct Table<'r> {
+    pub suites: Vec<&'r str>,
+    /// For each solution, its score in each suite.
+    pub rows: Vec<Vec<Score<'r>>>,
+}
+
+pub fn by_suite(results: &[CaseResult]) -> impl Iterator<Item = &[CaseResult]> {
+    results.chunk_by(|a, b| a.suite == b.suite)
+}
+
+pub fn by_solution(suite: &[CaseResult]) -> impl Iterator<Item = &[CaseResult]> {
+    suite.chunk_by(|a, b| a.solution == b.solution)
+}
+
+/// A suite with one solution is a table of its own. Incomplete suites are told of elsewhere.
+pub fn tables(results: &[CaseResult]) -> Vec<Table<'_>> {
+    let mut tables: Vec<Table> = Vec::new();
+    let mut places: HashMap<Vec<&str>, usize> = HashMap::new();
+    for suite in by_suite(results).filter(|suite| !suite.iter().all(|result| result.incomplete)) {
+        let columns = by_solution(suite).filter(|own| {
+            !own.iter().all(|result| result.incomplete && result.solution.is_empty())
+        });
+        let scores: Vec<Score> = columns
+            .map(|own| Score {
+                suite: &own[0].suite,
+                solution: &own[0].solution,
+                tally: Tally::of(own),
+            })
+            .collect();
+        let solutions: Vec<&str> = scores.iter().map(|score| score.solution).collect();
+        let place = if solutions.len() > 1 {
+            *places.entry(solutions).or_insert(tables.len())
+        } else {
+            tables.len()
+        };
+        if place == tables.len() {
+            tables.push(Table {
+                suites: Vec::new(),
+                rows: scores.iter().map(|_| Vec::new()).collect(),
+            });
+        }
+        tables[place].suites.push(&suite[0].suite);
+        tables[place].rows.iter_mut().zip(scores).for_each(|(row, score)| row.push(score));
+    }
+    tables
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Passed,
+    Failed,
+    /// It fails only as it did in the baseline.
+    Known,
+    Skipped,
+}
+
+impl Standing {
+    pub fn sign(self) -> &'static str {
+        match self {
+            Self::Passed => "✓",
+            Self::Failed => "✗",
+            Self::Known => "~",
+            Self::Skipped => "-",
+        }
+    }
+}
+
+impl super::view::View<'_> {
+    pub fn standing(&self, score: &Score) -> Standing {
+        let unmet = self.unmet.iter().find(|unmet| {
+            (&*unmet.first.suite, &*unmet.first.solution) == (score.suite, score.solution)
+        });
+        if score.tally.failing_run > 0 || unmet.is_some_and(|unmet| !unmet.known) {
+            Standing::Failed
+        } else if !score.tally.failures.is_empty() || unmet.is_some() {
+            Standing::Known
+        } else if score.tally.judged() == 0 {
+            Standing::Skipped
+        } else {
+            Standing::Passed
+        }
+    }
+}
+
+/// A solution's score over all the suites of a table.
+pub fn total(row: &[Score]) -> String {
+    let sum = |part: fn(&Tally) -> usize| grouped(row.iter().map(|score| part(&score.tally)).sum());
+    format!("{}/{}", sum(|tally| tally.accepted), sum(Tally::judged))
+}
+
+/// Drops the folders that all the names share.
+pub fn short_names<'a>(names: &[&'a str]) -> Vec<&'a str> {
+    let first = names.first().copied().unwrap_or_default();
+    let mut ends = first.rmatch_indices('/').map(|(at, _)| at + 1);
+    let shared =
+        ends.find(|&end| names.iter().all(|name| name.starts_with(&first[..end]))).unwrap_or(0);
+    names.iter().map(|name| &name[shared..]).collect()
+}

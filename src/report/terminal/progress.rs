@@ -1,0 +1,55 @@
+//! A progress bar on stderr, if that is a terminal.
+
+use std::io::IsTerminal;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::console::{Console, Verbosity};
+
+pub struct Progress {
+    bar: Option<ProgressBar>,
+    failures: AtomicUsize,
+}
+
+impl Progress {
+    /// It says "building" until `begin` gives it another word.
+    pub fn new(console: &Console, total: usize) -> Self {
+        let is_wanted = console.verbosity != Verbosity::Quiet && std::io::stderr().is_terminal();
+        let template = match console.painter.has_colour {
+            true => {
+                "{prefix:.bold} {bar:30.cyan/black.bright} {human_pos}/{human_len} {elapsed:.dim} {msg:.red}"
+            }
+            false => "{prefix} [{bar:30}] {human_pos}/{human_len} {elapsed} {msg}",
+        };
+        let signs = if console.painter.has_colour { "━━━" } else { "=> " };
+        let bar =
+            is_wanted.then(|| ProgressStyle::with_template(template).ok()).flatten().map(|style| {
+                let bar = ProgressBar::new(total as u64)
+                    .with_style(style.progress_chars(signs))
+                    .with_prefix("building");
+                bar.enable_steady_tick(Duration::from_millis(100));
+                bar
+            });
+        Self { bar, failures: AtomicUsize::new(0) }
+    }
+
+    pub fn begin(&self, activity: &'static str) {
+        self.bar.iter().for_each(|bar| bar.set_prefix(activity));
+    }
+
+    pub fn advance(&self, has_failed: bool) {
+        let Some(bar) = &self.bar else { return };
+        if has_failed {
+            bar.set_message(format!("{} failed", self.failures.fetch_add(1, Relaxed) + 1));
+        }
+        bar.inc(1);
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}

@@ -1,0 +1,125 @@
+//! A line for each suite, or a table of solutions against suites where there are several.
+
+use anstyle::Style;
+
+use crate::base::text::{cut, padded, visible, width};
+use crate::model::units::show_time;
+use crate::report::paint::{BAD, BOLD, DIM, GOOD, PLAIN, Painter, WARN};
+use crate::report::scores::{self, Score, Standing, Table};
+use crate::report::view::View;
+
+const WIDEST_COLUMN: usize = 60;
+
+type Cell = (Style, String);
+
+fn style_of(standing: Standing) -> Style {
+    match standing {
+        Standing::Passed => GOOD,
+        Standing::Failed => BAD,
+        Standing::Known => WARN,
+        Standing::Skipped => DIM,
+    }
+}
+
+pub fn tables(view: &View, painter: Painter, columns: usize) -> String {
+    let is_matrix = |table: &Table| table.suites.len() > 1;
+    let parts =
+        view.tables.chunk_by(|a, b| !is_matrix(a) && !is_matrix(b)).map(|tables| match tables {
+            [table] if is_matrix(table) => matrix(view, table, painter, columns),
+            lists => align(
+                &lists.iter().flat_map(|table| list_rows(view, table)).collect::<Vec<_>>(),
+                painter,
+            ),
+        });
+    parts.collect::<Vec<_>>().join("\n")
+}
+
+/// One suite. With several solutions, its name heads their lines.
+fn list_rows(view: &View, table: &Table) -> Vec<Vec<Cell>> {
+    let has_several = table.rows.len() > 1;
+    let row = |score: &Score| {
+        let standing = view.standing(score);
+        let own = score
+            .solution
+            .strip_prefix(score.suite)
+            .and_then(|rest| rest.strip_prefix('/'))
+            .unwrap_or(score.solution);
+        let remark = Some(score.tally.remark()).filter(|remark| !remark.is_empty());
+        let remark = remark
+            .map(|remark| (style_of(standing), remark))
+            .unwrap_or_else(|| (DIM, format!("slowest {}", show_time(score.tally.slowest_ms))));
+        let mut cells = match has_several {
+            true => vec![(style_of(standing), format!("  {} {own}", standing.sign()))],
+            false => vec![(style_of(standing), format!("{} {}", standing.sign(), score.suite))],
+        };
+        cells.extend([(PLAIN, score.tally.score()), remark]);
+        cells.extend((!has_several).then(|| (DIM, own.to_owned())));
+        cells
+    };
+    let heading = has_several.then(|| vec![(BOLD, format!("· {}", table.suites[0]))]);
+    heading.into_iter().chain(table.rows.iter().flatten().map(row)).collect()
+}
+
+/// Wraps into several tables where the suites do not fit side by side.
+fn matrix(view: &View, table: &Table, painter: Painter, columns: usize) -> String {
+    let cell = |score: &Score| {
+        let standing = view.standing(score);
+        let verdicts = score
+            .tally
+            .failures
+            .keys()
+            .copied()
+            .chain(score.tally.expect.filter(|_| score.tally.expected > 0));
+        let verdicts: String = verdicts.map(|verdict| format!(" {verdict}")).collect();
+        (style_of(standing), format!("{} {}{verdicts}", standing.sign(), score.tally.score()))
+    };
+    let column = |head: &str, cell: &dyn Fn(&Vec<Score>) -> Cell| -> Vec<Cell> {
+        [(BOLD, head.to_owned())].into_iter().chain(table.rows.iter().map(cell)).collect()
+    };
+    let names = column("solution", &|row| (PLAIN, row[0].solution.to_owned()));
+    let suites = scores::short_names(&table.suites)
+        .into_iter()
+        .enumerate()
+        .map(|(at, name)| column(name, &|row| cell(&row[at])));
+    let all: Vec<Vec<Cell>> =
+        suites.chain([column("total", &|row| (BOLD, scores::total(row)))]).collect();
+    let width_of = |column: &Vec<Cell>| {
+        2 + column.iter().map(|cell| width(&visible(&cell.1))).max().unwrap_or(0)
+    };
+    let (mut parts, mut rest) = (Vec::new(), &all[..]);
+    while !rest.is_empty() {
+        let mut used = width_of(&names);
+        let fitting = rest.iter().take_while(|column| {
+            used += width_of(column);
+            used <= columns
+        });
+        let shown;
+        (shown, rest) = rest.split_at(fitting.count().max(1));
+        let row = |at: usize| {
+            [&names].into_iter().chain(shown).map(|column| column[at].clone()).collect()
+        };
+        parts.push(align(&(0..names.len()).map(row).collect::<Vec<_>>(), painter));
+    }
+    parts.join("\n")
+}
+
+fn align(rows: &[Vec<Cell>], painter: Painter) -> String {
+    let shown = |text: &str| cut(&visible(text), 4 * WIDEST_COLUMN).into_owned();
+    let mut widths: Vec<usize> = Vec::new();
+    for row in rows.iter().filter(|row| row.len() > 1) {
+        widths.resize(widths.len().max(row.len()), 0);
+        for (cell, widest) in row[..row.len() - 1].iter().zip(&mut widths) {
+            *widest = width(&shown(&cell.1)).clamp(*widest, WIDEST_COLUMN);
+        }
+    }
+    let line = |row: &Vec<Cell>| {
+        let cells = row.iter().enumerate().map(|(at, (style, text))| {
+            painter.paint(
+                *style,
+                &padded(&shown(text), if at + 1 < row.len() { widths[at] } else { 0 }),
+            )
+        });
+        cells.collect::<Vec<_>>().join("  ") + "\n"
+    };
+    rows.iter().map(line).collect()
+}
