@@ -174,16 +174,19 @@ fn python(bench: &Bench) {
     cases::yaml(&bench.path("calls.yaml"), COUNT, cases::sum_item);
     write(&bench.path("sum.py"), cases::SUM_IN_PYTHON);
     write(&bench.path("add.py"), cases::SUM_AS_FUNCTION);
-    // The floor gets the interpreter itself, and not a shim that would slow it down.
-    let located =
-        Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
-    let interpreter =
-        String::from_utf8(located.expect("python3 is needed").stdout).expect("its path is text");
+    // No shim and no installed package slows this interpreter's start, which would flatter us.
+    let environment = bench.path("venv");
+    let made =
+        Command::new("python3").args(["-m", "venv", "--without-pip"]).arg(&environment).status();
+    assert!(made.is_ok_and(|status| status.success()), "python3 is needed");
     let mut contenders = [
-        bench.floor("floor of the script", COUNT, &[interpreter.trim(), "sum.py"]),
+        bench.floor("floor of the script", COUNT, &["venv/bin/python3", "sum.py"]),
         bench.katajudge("katajudge, script", COUNT, &["tests", "-s", "sum.py"]),
         bench.katajudge("katajudge, function", COUNT, &["calls.yaml", "-s", "add.py"]),
     ];
+    for contender in &mut contenders {
+        contender.command.env("PATH", environment.join("bin"));
+    }
     compare("1,000 tiny cases, Python", ROUNDS, &mut contenders);
 }
 

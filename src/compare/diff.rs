@@ -49,6 +49,16 @@ pub fn rows(expected: &[u8], actual: &[u8], at: Mismatch, rule: &Comparison) -> 
     let mut e = start(expected, at.expected, actual, at.actual);
     let mut a = start(actual, at.actual, expected, at.expected);
     let focus = Mismatch { expected: at.expected - e, actual: at.actual - a };
+    if rule.mode == Mode::Tokens && focus.expected != focus.actual {
+        let [wanted, got] =
+            [&expected[e..], &actual[a..]].map(|rest| text::lines(rest).next().unwrap_or_default());
+        // The words have shifted between two lines that look alike, so the cause lies further up.
+        if text::line_mismatch(wanted, got, rule).is_none() {
+            let by_line = Comparison { mode: Mode::WordsByLine, ..*rule };
+            let earlier = text::first_mismatch(expected, actual, &by_line).unwrap_or(at);
+            return rows(expected, actual, earlier, &by_line);
+        }
+    }
     let mut lead = 0;
     while lead < CONTEXT && e > 0 && a > 0 {
         let (above_e, above_a) =

@@ -58,7 +58,9 @@ pub fn is_one_case(project: &Project, folder: &Path) -> bool {
     }
     let mut is_unnamed = None;
     for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-        if let Some(half) = markers::Name::read(&entry.file_name().to_string_lossy(), None) {
+        if let Some(half) = markers::Name::read(&entry.file_name().to_string_lossy(), None)
+            && !entry.path().is_dir()
+        {
             is_unnamed = half.as_half().map(|half| half.case.is_empty()).or(is_unnamed);
         }
         if is_unnamed == Some(false) {

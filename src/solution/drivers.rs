@@ -8,10 +8,11 @@ use super::prepare::NotReady;
 pub const PYTHON: &str = "call.py";
 pub const JAVASCRIPT: &str = "call.cjs";
 
-const FILES: [(&str, &str); 4] = [
+const FILES: [(&str, &str); 5] = [
     (PYTHON, include_str!("drivers/call.py")),
     (JAVASCRIPT, include_str!("drivers/call.cjs")),
     ("katajudge_call.py", include_str!("drivers/katajudge_call.py")),
+    ("katajudge_exit.py", include_str!("drivers/katajudge_exit.py")),
     ("sitecustomize.py", include_str!("drivers/sitecustomize.py")),
 ];
 

@@ -49,14 +49,15 @@ def load_confiner() -> "Callable[[int], None]":
 
 def fork_for_each_case() -> None:
     """Returns only in a child."""
+    sys.path.append(HERE)
     if sys.argv[0] == os.path.join(HERE, "call.py"):
-        sys.path.append(HERE)
         __import__("katajudge_call")
-        sys.path.pop()
     loaded = set(sys.modules)
     import _socket
-    import gc
 
+    import katajudge_exit
+
+    sys.path.pop()
     confine = load_confiner() if os.environ.pop("KATAJUDGE_CONFINED", "") else None
     for name in set(sys.modules) - loaded:
         del sys.modules[name]
@@ -65,8 +66,7 @@ def fork_for_each_case() -> None:
     folder = os.getcwd()
     launcher = _socket.socket(fileno=LAUNCHER_FD)
     space = _socket.CMSG_SPACE(16)
-    # The children's collector then leaves these objects alone, and their pages stay shared.
-    gc.freeze()
+    katajudge_exit.prepare(loaded)
     launcher.send(b"ready")
     while True:
         message, control, _, _ = launcher.recvmsg(16, space)
@@ -82,6 +82,8 @@ def fork_for_each_case() -> None:
         launcher.send(b"%d %d %d" % (status, (usage[0] + usage[1]) * 1e6, usage[2]))
 
     launcher.close()
+    if "resource" not in loaded:
+        sys.modules.pop("resource", None)  # `wait4` imported it.
     os.setpgid(0, 0)
     os.chdir(folder)
     if confine:

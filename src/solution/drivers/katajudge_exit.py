@@ -1,0 +1,77 @@
+"""Skips the interpreter's teardown, most of a warm case's time, where nobody could tell."""
+
+import atexit
+import gc
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# The versions on which `has_returned` is known to tell the truth.
+IS_SUPPORTED = sys.implementation.name == "cpython" and (3, 10) <= sys.version_info[:2] <= (3, 13)
+
+
+class Exit:
+    """`atexit` drops this after all threads and handlers, just before the teardown."""
+
+    def __init__(self, preloaded: "set[str]") -> None:
+        self.main = vars(sys.modules["__main__"])
+        self.preloaded = preloaded - {"_ctypes"}
+
+    def __del__(self) -> None:
+        try:
+            if self.has_returned() and not self.has_native_code() and not has_finalizers():
+                sys.stdout.flush()
+                sys.stderr.flush()
+                os._exit(0)
+        except BaseException:
+            pass  # The teardown meets the same error, and reports it.
+        # The script's globals can only be collected together with the frozen objects.
+        gc.unfreeze()
+
+    def has_returned(self) -> bool:
+        """CPython takes two names back after a script, unless `SystemExit` ended it."""
+        has_run = type(self.main["__loader__"]).__name__ == "SourceFileLoader"
+        has_exited = "__file__" in self.main or "__cached__" in self.main
+        return has_run and not has_exited and not hasattr(sys, "last_value")
+
+    def has_native_code(self) -> bool:
+        """It may hold output in C's buffers."""
+        for name in sys.modules.keys() - self.preloaded:
+            is_library = (getattr(sys.modules[name], "__file__", None) or "").endswith(".so")
+            if name == "_ctypes" or (is_library and name not in sys.stdlib_module_names):
+                return True
+        return False
+
+
+def has_finalizers() -> bool:
+    if sys.stdout is not sys.__stdout__ or sys.stderr is not sys.__stderr__:
+        return True
+    # Frozen objects are not listed, so these are the script's own.
+    made = gc.get_objects()
+    kinds = {
+        kind
+        for kind in set(map(type, made))
+        if hasattr(kind, "__del__") or hasattr(kind, "__callback__") or "Proxy" in kind.__name__
+    }
+    return bool(kinds) and any(acts_when_freed(one) for one in made if type(one) in kinds)
+
+
+def acts_when_freed(value: "Any") -> bool:
+    kind = type(value)
+    if kind.__module__ == "_io":
+        return bool(not value.closed and value.writable())
+    if kind.__name__ == "ReferenceType":
+        # `_destroy` only tidies the caches of abstract classes.
+        return value.__callback__ is not None and value.__callback__.__name__ != "_destroy"
+    return True
+
+
+def prepare(preloaded: "set[str]") -> None:
+    """Call last before forking."""
+    if IS_SUPPORTED:
+        atexit.register(id, Exit(preloaded))
+        # The children's collector then leaves these objects alone, and their pages stay shared.
+        gc.freeze()

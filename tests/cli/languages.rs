@@ -1,0 +1,157 @@
+//! Every language of the table, with and without the sandbox.
+
+use crate::support::{Lab, SUM_IN_C, SUM_IN_PYTHON, SUM_IN_SHELL, lacks, lacks_sandbox};
+
+const SUM_IN_RUST: &str = "fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();\n\
+    println!(\"{}\", line.split(' ').map(|n| n.parse::<i64>().unwrap()).sum::<i64>()); }";
+const SUM_IN_JAVA: &str = "public class AnyName { public static void main(String[] args) {\n\
+    var in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt()); } }";
+const SUM_IN_GO: &str = "package main\nimport \"fmt\"\n\
+    func main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }";
+const SUM_IN_JAVASCRIPT: &str = "const [a, b] = require('fs').readFileSync(0, 'utf8').split(' ');\n\
+    console.log(+a + +b);";
+const CASES: (&str, &str) =
+    ("cases.yaml", "- {input: 1 2, expected: 3}\n- {input: 2 2, expected: 5}");
+
+fn sums(tool: &str, files: &[(&str, &str)]) {
+    if lacks(&[tool]) {
+        return;
+    }
+    let lab = Lab::with(&[files, &[CASES]].concat());
+    lab.run("run -m 256MiB").exits(1).gives("AC WA");
+    if !lacks_sandbox() {
+        lab.run("run -m 256MiB --sandbox").exits(1).gives("AC WA");
+    }
+    assert_eq!(lab.survivors(), [""; 0]);
+}
+
+#[test]
+fn c() {
+    let with_maths = "#include <math.h>\n#include <stdio.h>\n#ifdef __OPTIMIZE__\n\
+        int main(void) { double a, b; scanf(\"%lf %lf\", &a, &b); printf(\"%.0f\", log(exp(a) * exp(b))); }\n#endif";
+    sums("gcc", &[("main.c", with_maths)]);
+}
+
+#[test]
+fn cpp() {
+    let source =
+        "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b; }";
+    sums("g++", &[("main.cpp", source)]);
+    let threaded = "#include <cstdio>\n#include <thread>\n\
+        int main() { std::thread([] { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\", a + b); }).join(); }";
+    sums("g++", &[("main.cc", threaded)]);
+}
+
+#[test]
+fn rust() {
+    sums("rustc", &[("my solution.rs", SUM_IN_RUST)]);
+}
+
+#[test]
+fn rust_in_a_cargo_package() {
+    let manifest = "[package]\nname = 'sum'\nversion = '0.1.0'\nedition = '2021'\n";
+    let main = SUM_IN_RUST.replace("line.split(' ')", "sum::words(&line)");
+    let library = "pub fn words(line: &str) -> impl Iterator<Item = &str> { line.split(' ') }";
+    sums("cargo", &[("Cargo.toml", manifest), ("src/main.rs", &main), ("src/lib.rs", library)]);
+}
+
+#[test]
+fn java() {
+    sums("javac", &[("solution.java", SUM_IN_JAVA)]);
+    sums(
+        "javac",
+        &[("Main.java", &format!("package a.b; // class Not\nclass First {{}}\n{SUM_IN_JAVA}"))],
+    );
+}
+
+#[test]
+fn go() {
+    sums("go", &[("main.go", SUM_IN_GO)]);
+}
+
+#[test]
+fn python() {
+    sums("python3", &[("main.py", "import helper"), ("helper.py", SUM_IN_PYTHON)]);
+}
+
+#[test]
+fn javascript() {
+    sums("node", &[("main.js", "require('./helper')"), ("helper.js", SUM_IN_JAVASCRIPT)]);
+}
+
+#[test]
+fn ruby() {
+    sums("ruby", &[("main.rb", "require 'set'\nputs gets.split.sum(&:to_i)")]);
+}
+
+#[test]
+fn php() {
+    sums("php", &[("main.php", "<?php fscanf(STDIN, '%d %d', $a, $b); echo $a + $b;")]);
+}
+
+#[test]
+fn shell() {
+    sums("bash", &[("main.sh", SUM_IN_SHELL)]);
+}
+
+#[test]
+fn a_language_from_the_settings() {
+    let settings = ("judge.yaml", "languages: {sed: {run: 'sed -f {source}'}}");
+    sums("sed", &[settings, ("main.sed", "s/.*/3/")]);
+}
+
+#[test]
+fn a_prebuilt_executable() {
+    if lacks(&["gcc"]) || lacks_sandbox() {
+        return;
+    }
+    let lab = Lab::with(&[("sum.c", SUM_IN_C), CASES]);
+    lab.shell("gcc -o sum sum.c && katajudge run -s sum").gives("AC WA");
+    lab.run("run --sandbox -- ./sum").gives("AC WA");
+}
+
+#[test]
+fn reserved_address_space_is_not_memory() {
+    let programs = [
+        ("javac", "Main.java", SUM_IN_JAVA),
+        ("node", "main.js", SUM_IN_JAVASCRIPT),
+        ("go", "main.go", SUM_IN_GO),
+    ];
+    for (tool, name, source) in programs.into_iter().filter(|(tool, ..)| !lacks(&[tool])) {
+        let ran = Lab::unprivileged(&[(name, source), CASES]).run("run -m 256MiB").gives("AC WA");
+        assert!(ran.figure("memory_kib") > 500.0, "{tool}");
+    }
+}
+
+#[test]
+fn deep_recursion_and_garbage_fit_in_256_mib() {
+    let java = |body: &str| {
+        format!(
+            "public class Main {{ static int depth(int n) {{ return n == 0 ? 0 : 1 + depth(n - 1); }}\n\
+             static byte[] last; public static void main(String[] args) {{ {body} }} }}"
+        )
+    };
+    let cpp = "#include <cstdio>\nint depth(int n) { volatile int step[8] = {1}; return n ? depth(n - 1) + step[0] : 0; }\n\
+               int main() { printf(\"%d\", depth(1000000)); }";
+    let programs = [
+        ("g++", "main.cpp", cpp.into()),
+        (
+            "node",
+            "main.js",
+            "const depth = (n) => n && 1 + depth(n - 1); console.log(depth(1e6));".into(),
+        ),
+        ("javac", "Main.java", java("System.out.println(depth(1000000));")),
+        (
+            "javac",
+            "Main.java",
+            java(
+                "for (int i = 0; i < 2000; i++) last = new byte[1000000]; System.out.println(last.length);",
+            ),
+        ),
+    ];
+    for (_, name, source) in programs.iter().filter(|(tool, ..)| !lacks(&[tool])) {
+        for lab in Lab::for_each_user(&[(name, source), ("a.yaml", "expected: 1000000")]) {
+            lab.run("run -m 256MiB -t 20").exits(0);
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! Drives the real binary, as a user does.
+
+mod support;
+
+mod baseline;
+mod bless;
+mod builds;
+mod checkers;
+mod ci_reports;
+mod codingame;
+mod comparison;
+mod contest_tools;
+mod discovery;
+mod functions;
+mod html;
+mod init_and_add;
+mod languages;
+mod packages;
+mod pairs;
+mod processes;
+mod puzzles;
+mod sandbox;
+mod selection;
+mod settings;
+mod shards;
+mod stopping;
+mod stress;
+mod terminal;
+mod warm;
+mod watch;
+mod yaml_cases;

@@ -1,0 +1,134 @@
+//! Kattis and Polygon packages.
+
+use crate::support::{Lab, ways_to_save};
+
+fn kattis(manifest: &str, files: &[(&str, &str)]) -> Lab {
+    let own = [
+        ("problem.yaml", manifest),
+        ("data/sample/1.in", "Yes  1.0\n"),
+        ("data/sample/1.ans", "yes 1.001\n"),
+    ];
+    Lab::with(&[&own, files].concat())
+}
+
+#[test]
+fn the_default_validator_and_its_flags() {
+    let table = [
+        ("", "WA"),
+        ("float_tolerance 0.01", "AC"),
+        ("float_absolute_tolerance 0.0001", "WA"),
+        ("float_relative_tolerance 0.01", "AC"),
+        ("float_tolerance 0.01 case_sensitive", "WA"),
+        ("float_tolerance 0.01 space_change_sensitive", "WA"),
+        ("flaot_tolerance 0.01", "JE"),
+    ];
+    for (flags, verdict) in table {
+        kattis(&format!("validator_flags: {flags}"), &[]).run("run -- cat").gives(verdict);
+    }
+}
+
+#[test]
+fn group_settings_are_inherited_and_only_in_and_ans_are_cases() {
+    let lab = kattis(
+        "problem_format_version: 2025-09\nlimits: {time_limit: 1.5}",
+        &[
+            ("data/secret/strict/test_group.yaml", "output_validator_args: []"),
+            ("data/secret/strict/2.in", "100\n"),
+            ("data/secret/strict/2.ans", "101\n"),
+            ("data/secret/strict/2.out", "100\n"),
+            ("data/secret/loose/3.in", "100\n"),
+            ("data/secret/loose/3.ans", "101\n"),
+            ("data/invalid_input/4.in", "x\n"),
+        ],
+    );
+    for bytes in ways_to_save("# loose\n\noutput_validator_args: [float_tolerance, 0.01]\n") {
+        lab.write("data/test_group.yaml", bytes);
+        let ran = lab.run("run -- cat").gives("AC AC WA");
+        assert_eq!(ran.column("case"), ["sample/1", "secret/loose/3", "secret/strict/2"]);
+        assert_eq!(ran.figure("time_limit_ms"), 1500.0);
+    }
+}
+
+#[test]
+fn custom_and_interactive_validators() {
+    let custom = "grep -q Yes && [ \"$4\" = lenient ] && exit 42; exit 43";
+    let lab = kattis(
+        "validation: custom\nvalidator_flags: lenient",
+        &[("output_validators/v/v.sh", custom)],
+    );
+    lab.run("run -- cat").gives("AC");
+    lab.run("run -- echo yes 1.001").gives("WA");
+    let interactive = "echo ping; read -r reply; [ \"$reply\" = ping ] && exit 42; exit 43";
+    let lab = kattis("type: interactive", &[("output_validator/v.sh", interactive)]);
+    lab.run("run -- head -1").gives("AC");
+    lab.run("run -- echo pong").gives("WA");
+    kattis("validation: custom", &[]).run("run -- cat").exits(2).says("has none");
+}
+
+#[test]
+fn submissions_must_get_the_verdict_of_their_folder() {
+    let lab = kattis(
+        "limits: {time_limit: 0.1}",
+        &[
+            ("submissions/accepted/one.sh", "echo YES 1.001"),
+            ("submissions/accepted/folder/main.sh", "echo yes 1.001"),
+            ("submissions/wrong_answer/two.sh", "cat"),
+            ("submissions/run_time_error/three.sh", "exit 1"),
+            ("submissions/time_limit_exceeded/four.sh", "sleep 20"),
+            ("submissions/partially_accepted/five.sh", "cat"),
+        ],
+    );
+    lab.run("run").exits(0).gives("AC AC RE TLE WA").says("partially_accepted: skipped");
+    lab.write("submissions/wrong_answer/two.sh", "echo yes 1.001");
+    lab.run("run").exits(1).says("should get WA");
+}
+
+#[test]
+fn a_feature_that_is_not_implemented_is_named() {
+    kattis("type: scoring", &[])
+        .run("run -- echo yes 1.001")
+        .exits(0)
+        .says("scoring is not supported");
+    let multi_pass = kattis("type: [multi-pass]", &[("output_validator/v.sh", "exit 42")]);
+    multi_pass.run("run -- cat").exits(2).gives("JE").says("multi-pass judging is not supported");
+}
+
+fn polygon(checker: &str, count: usize) -> Lab {
+    let manifest = format!(
+        "<?xml version=\"1.0\"?>\r\n<problem short-name=\"p\"><judging><testset name=\"tests\">\r\n\
+         <time-limit>750</time-limit><memory-limit>268435456</memory-limit><test-count>{count}</test-count>\r\n\
+         <input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>\r\n\
+         </testset></judging><assets>{checker}</assets></problem>"
+    );
+    Lab::with(&[
+        ("problem.xml", &manifest),
+        ("tests/01", "YES\r\n1\r\n"),
+        ("tests/01.a", "yes 1\r\n"),
+        ("tests/02", "0.50001\r\n"),
+        ("tests/02.a", "0.5\r\n"),
+        ("files/check.sh", "grep -q YES \"$2\""),
+        ("files/tests/checker-tests/01", "no case"),
+    ])
+}
+
+#[test]
+fn polygon_gives_the_limits_and_the_checker() {
+    let standard = |name: &str| format!("<checker name=\"std::{name}.cpp\"/>");
+    let checkers = [
+        (standard("wcmp"), "WA WA"),
+        (standard("nyesno"), "AC WA"),
+        (standard("rcmp4"), "WA AC"),
+        (standard("rcmp6"), "WA WA"),
+        ("<checker><source path=\"files/check.sh\"/></checker>".into(), "AC WA"),
+        ("<checker><source path=\"files/absent.cpp\"/></checker>".into(), "JE JE"),
+    ];
+    for (checker, verdicts) in checkers {
+        let ran = polygon(&checker, 2).run("run -- cat").gives(verdicts);
+        assert_eq!(ran.figure("time_limit_ms"), 750.0);
+    }
+    polygon(&standard("nyesno"), 3)
+        .run("run -- cat")
+        .exits(2)
+        .gives("AC WA JE")
+        .says("declares it");
+}

@@ -1,0 +1,126 @@
+//! Cases that are two files.
+
+use crate::support::{Lab, ways_to_save};
+
+#[test]
+fn every_known_layout_is_paired_and_named() {
+    let layouts = [
+        ("in1.txt", "out1.txt", "p/1"),
+        ("input.1.txt", "output.1.txt", "p/1"),
+        ("tests/a/input.txt", "tests/a/output.txt", "p/a"),
+        ("tests/b/input.txt", "tests/b/expected.txt", "p/b"),
+        ("input/01 - name.txt", "output/01 - name.txt", "p/01 - name"),
+        (".tests/input/maze_i01.txt", ".tests/expected/maze_e01.txt", "p/maze/01"),
+        ("Test_1_input.txt", "Test_1_output.txt", "p/Test_1"),
+        ("x_in.txt", "x_out.txt", "p/x"),
+        ("x (Input).txt", "x (Output).txt", "p/x"),
+        ("input/input00.txt", "output/output00.txt", "p/00"),
+        ("in/1.txt", "out/1.txt", "p/1"),
+        ("test/sample-1.in", "test/sample-1.out", "p/sample-1"),
+        ("data/secret/03.in", "data/secret/03.ans", "p/secret/03"),
+        ("x.inp", "x.expected", "p/x"),
+        ("test_01.txt", "result_01.txt", "p/01"),
+        ("example1.txt", "solutionExample1.txt", "p/example1"),
+        ("test-input/x.txt", "solution/x.txt", "p/x"),
+        ("I.1", "O.1", "p/1"),
+        ("tests/01", "tests/01.a", "p/01"),
+        ("TESTS/1.IN", "TESTS/1.OUT", "p/1"),
+    ];
+    for (input, expected, name) in layouts {
+        let lab =
+            Lab::with(&[(&format!("p/{input}"), "abc\n"), (&format!("p/{expected}"), "ABC\n")]);
+        assert_eq!(lab.listed(""), [name], "{input}");
+        lab.run("run -- tr a-z A-Z").exits(0).gives("AC");
+    }
+}
+
+#[test]
+fn ans_beats_out_and_scratch_output_is_no_answer() {
+    let lab = Lab::with(&[("p/1.in", "a"), ("p/1.ans", "a"), ("p/1.out", "stale")]);
+    lab.write("q/.tests/input/z_i01.txt", "a");
+    lab.write("q/.tests/output/z_o01.txt", "a");
+    lab.run("run -- cat").gives("AC JE");
+}
+
+#[test]
+fn half_a_pair_is_never_silence() {
+    for halves in [&[("2.in", "2")][..], &[("2.out", "2")], &[("2.in", ""), ("2.out", "")]] {
+        let lab = Lab::with(halves);
+        lab.pair("1", "1", "1");
+        lab.run("run -- cat").exits(2).gives("AC JE").says("--skip-incomplete");
+        lab.run("run --skip-incomplete -- cat").exits(0).gives("AC SKIP");
+    }
+}
+
+#[test]
+fn clutter_is_never_a_case() {
+    let lab = Lab::with(&[("1.in", "1"), ("1.out", "1")]);
+    let clutter = "Makefile.in MANIFEST.in requirements.in a.out 2.in~ .1.in.swp tests/.gitkeep \
+                   input1.py target/1.in node_modules/x/1.in .git/1.in env/pyvenv.cfg env/1.in";
+    clutter.split_whitespace().for_each(|name| lab.write(name, "text"));
+    assert_eq!(lab.run("run -- cat").exits(0).column("case"), ["1"]);
+}
+
+#[test]
+fn how_a_file_was_saved_makes_no_difference() {
+    let lab = Lab::with(&[]);
+    for (number, bytes) in ways_to_save("é\nb\n").into_iter().enumerate() {
+        lab.pair(&format!("input{number}"), &bytes, "é\nb\n");
+        lab.pair(&format!("expected{number}"), "é\nb\n", &bytes);
+    }
+    lab.run("run --compare codingame -- cat").exits(0).says("10 accepted");
+}
+
+#[test]
+fn exact_and_binary_files_are_not_converted() {
+    let lab = Lab::with(&[]);
+    lab.pair("1", "a\r\n", "3\n");
+    lab.pair("2", b"\xff\r\n", "3\n");
+    lab.run("run -- wc -c").gives("WA AC");
+    lab.run("run --compare exact -- wc -c").gives("AC AC");
+}
+
+#[test]
+fn odd_paths_work_and_so_does_the_rerun_command() {
+    for folder in ["a b", "it's", "\"q\"", "$HOME", "-dash", "Σ", "[x]*", "{name}"] {
+        let lab = Lab::with(&[(&format!("{folder}/main.sh"), "cat")]);
+        lab.pair(&format!("{folder}/{folder} 1"), "1\n", "2\n");
+        lab.pair(&format!("{folder}/{folder} 10"), "1\n", "1\n");
+        let record = lab.run("run").gives("WA AC").record();
+        lab.shell(record["results"][0]["detail"]["rerun"].as_str().unwrap()).exits(1).gives("WA");
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_an_error_and_no_hang() {
+    let files = ["1.in", "1.out", "2.out", "3.out", "4.in", "4.out"].map(|name| (name, "1"));
+    let lab = Lab::unprivileged(&files);
+    lab.shell("mkfifo 2.in pipe.yaml").exits(0);
+    lab.link("3.in", "absent");
+    lab.set_mode("4.out", 0);
+    let ran = lab.run("run -- cat").exits(2).gives("AC");
+    let ran = ran.says("2.in: not a regular file").says("pipe.yaml: not a regular file");
+    ran.says("3.in: this link leads nowhere").says("4.out: cannot read it: permission denied");
+}
+
+#[test]
+fn links_are_followed_and_a_loop_is_reported_once() {
+    let lab = Lab::with(&[("../shared/1.in", "1"), ("../shared/1.out", "1"), ("p/notes.md", "")]);
+    lab.link("p/tests", "../../shared");
+    lab.link("p/loop", "..");
+    lab.run("run -- cat").exits(0).gives("AC").says_times(1, "makes a loop");
+}
+
+#[test]
+fn pairs_declares_any_other_layout() {
+    let lab = Lab::with(&[
+        ("p/judge.yaml", "pairs: {input: 'questions/*.q', expected: 'keys/key-*.txt'}"),
+        ("p/questions/a.q", "1\n"),
+        ("p/keys/key-a.txt", "1\n"),
+        ("p/questions/b.q", "2\n"),
+    ]);
+    assert_eq!(lab.listed(""), ["p/a", "p/b"]);
+    lab.run("run -- cat").exits(2).gives("AC JE");
+    lab.write("p/judge.yaml", "pairs: {input: 'typo/*.q', expected: 'typo/*.txt'}");
+    lab.run("run -- cat").exits(2).says("`pairs` matches no file");
+}
