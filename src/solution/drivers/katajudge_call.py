@@ -34,6 +34,8 @@ class ScannerOptions:
 
 options: "Any" = ScannerOptions
 scan = make_scanner(options)
+# The first call builds the syntax tree's classes, which a warm start then does only once.
+compile("", "", "exec")
 
 
 def with_long_integers(action: "Callable[[], Any]") -> "Any":

@@ -9,8 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# The versions on which `has_returned` is known to tell the truth.
-IS_SUPPORTED = sys.implementation.name == "cpython" and (3, 10) <= sys.version_info[:2] <= (3, 13)
+STREAMS = (sys.stdout, sys.stderr)
 
 
 class Exit:
@@ -18,13 +17,13 @@ class Exit:
 
     def __init__(self, preloaded: "set[str]") -> None:
         self.main = vars(sys.modules["__main__"])
-        self.preloaded = preloaded - {"_ctypes"}
+        self.preloaded = preloaded
 
     def __del__(self) -> None:
         try:
             if self.has_returned() and not self.has_native_code() and not has_finalizers():
-                sys.stdout.flush()
-                sys.stderr.flush()
+                for stream in STREAMS:
+                    stream.flush()
                 os._exit(0)
         except BaseException:
             pass  # The teardown meets the same error, and reports it.
@@ -39,21 +38,23 @@ class Exit:
 
     def has_native_code(self) -> bool:
         """It may hold output in C's buffers."""
-        for name in sys.modules.keys() - self.preloaded:
+        for name in reversed(sys.modules):
+            if name in self.preloaded:
+                break
             is_library = (getattr(sys.modules[name], "__file__", None) or "").endswith(".so")
-            if name == "_ctypes" or (is_library and name not in sys.stdlib_module_names):
+            if is_library and name not in sys.stdlib_module_names:
                 return True
-        return False
+        return "_ctypes" in sys.modules
 
 
 def has_finalizers() -> bool:
-    if sys.stdout is not sys.__stdout__ or sys.stderr is not sys.__stderr__:
+    if not {sys.stdout, sys.stderr} <= set(STREAMS):
         return True
     # Frozen objects are not listed, so these are the script's own.
     made = gc.get_objects()
     kinds = {
         kind
-        for kind in set(map(type, made))
+        for kind in set(map(type, made)) - {Exit}
         if hasattr(kind, "__del__") or hasattr(kind, "__callback__") or "Proxy" in kind.__name__
     }
     return bool(kinds) and any(acts_when_freed(one) for one in made if type(one) in kinds)
@@ -71,7 +72,6 @@ def acts_when_freed(value: "Any") -> bool:
 
 def prepare(preloaded: "set[str]") -> None:
     """Call last before forking."""
-    if IS_SUPPORTED:
-        atexit.register(id, Exit(preloaded))
-        # The children's collector then leaves these objects alone, and their pages stay shared.
-        gc.freeze()
+    atexit.register(id, Exit(preloaded))
+    # The children's collector then leaves these objects alone, and their pages stay shared.
+    gc.freeze()

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 LAUNCHER_FD = 3
 LANDLOCK_RESTRICT_SELF = 446
 HERE = os.path.dirname(__file__)
+# The versions on which `katajudge_exit` is known to tell how a script ended.
+CAN_EXIT_QUICKLY = sys.implementation.name == "cpython" and (3, 10) <= sys.version_info < (3, 14)
 
 
 def hide_this_hook() -> "ImportError | None":
@@ -55,8 +57,7 @@ def fork_for_each_case() -> None:
     loaded = set(sys.modules)
     import _socket
 
-    import katajudge_exit
-
+    quick_exit = __import__("katajudge_exit") if CAN_EXIT_QUICKLY else None
     sys.path.pop()
     confine = load_confiner() if os.environ.pop("KATAJUDGE_CONFINED", "") else None
     for name in set(sys.modules) - loaded:
@@ -66,7 +67,11 @@ def fork_for_each_case() -> None:
     folder = os.getcwd()
     launcher = _socket.socket(fileno=LAUNCHER_FD)
     space = _socket.CMSG_SPACE(16)
-    katajudge_exit.prepare(loaded)
+    # Each child would try the script as a zip file, and note that it is none.
+    sys.path_importer_cache[sys.argv[0]] = None  # type: ignore[assignment]
+    launcher.getsockname()  # The first use of a type sets it up, which should happen only once.
+    if quick_exit:
+        quick_exit.prepare(loaded)
     launcher.send(b"ready")
     while True:
         message, control, _, _ = launcher.recvmsg(16, space)
