@@ -104,7 +104,10 @@ fn markup_stays_text_and_the_page_fits_a_phone_offline() {
 fn a_huge_run_stays_small_and_says_what_it_left_out() {
     let empty = "[[_, _, _], [_, _, _], [_, _, _]]";
     let case = |n: usize| {
-        format!("- {{name: case {n}, args: [{empty}, {empty}], returns: {}}}\n", n % 10 > 0)
+        format!(
+            "- {{name: case {n}, args: [{empty}, {empty}], returns: {}}}\n",
+            !n.is_multiple_of(10)
+        )
     };
     let lab = Lab::with(&[("a.yaml", &(0..100_000).map(case).collect::<String>())]);
     lab.run("run -s builtin:knight-swap").exits(1).says("10,000 failed, 90,000 accepted");

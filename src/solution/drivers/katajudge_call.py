@@ -17,8 +17,8 @@ try:
     from _json import encode_basestring_ascii as quote
     from _json import make_scanner
 except ImportError:
-    from json.encoder import encode_basestring_ascii as quote  # type: ignore[assignment]
-    from json.scanner import make_scanner  # type: ignore[attr-defined, no-redef]
+    from json.encoder import encode_basestring_ascii as quote
+    from json.scanner import make_scanner
 
 DEEPEST = 128
 MODULE_NAME = "solution"

@@ -68,7 +68,7 @@ def fork_for_each_case() -> None:
     launcher = _socket.socket(fileno=LAUNCHER_FD)
     space = _socket.CMSG_SPACE(16)
     # Each child would try the script as a zip file, and note that it is none.
-    sys.path_importer_cache[sys.argv[0]] = None  # type: ignore[assignment]
+    sys.path_importer_cache[sys.argv[0]] = None
     launcher.getsockname()  # The first use of a type sets it up, which should happen only once.
     if quick_exit:
         quick_exit.prepare(loaded)

@@ -171,7 +171,7 @@ impl Lab {
     pub fn assert_nothing_is_left(&self) {
         assert_eq!(self.survivors(), [""; 0]);
         let temporary = fs::read_dir(self.outside("tmp")).unwrap().flatten();
-        assert_eq!(temporary.map(|entry| entry.path()).collect::<Vec<_>>(), [Path::new(""); 0]);
+        assert_eq!(temporary.map(|entry| entry.file_name()).collect::<Vec<_>>(), [""; 0]);
     }
 
     fn binary(&self) -> PathBuf {

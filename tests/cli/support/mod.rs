@@ -36,7 +36,7 @@ fn leave_out(reason: &str) {
     assert!(std::env::var_os("KATAJUDGE_TEST_EVERYTHING").is_none(), "{reason}");
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     // `eprintln!` would be captured, and never shown for a test that passes.
-    writeln!(std::io::stderr(), "left out of {test}: {reason}").unwrap();
+    _ = writeln!(std::io::stderr(), "left out of {test}: {reason}");
 }
 
 /// The deadline only keeps a broken build from hanging the tests.
