@@ -165,11 +165,11 @@ pub fn total(row: &[Score]) -> String {
     format!("{}/{}", sum(|tally| tally.accepted), sum(Tally::judged))
 }
 
-/// Drops the folders that all the names share.
+/// Drops the folders that all the names share, built-ins aside.
 pub fn short_names<'a>(names: &[&'a str]) -> Vec<&'a str> {
-    let first = names.first().copied().unwrap_or_default();
+    let paths = || names.iter().copied().filter(|name| !name.starts_with("builtin:"));
+    let first = paths().next().unwrap_or_default();
     let mut ends = first.rmatch_indices('/').map(|(at, _)| at + 1);
-    let shared =
-        ends.find(|&end| names.iter().all(|name| name.starts_with(&first[..end]))).unwrap_or(0);
-    names.iter().map(|name| &name[shared..]).collect()
+    let shared = ends.find(|&end| paths().all(|name| name.starts_with(&first[..end]))).unwrap_or(0);
+    names.iter().map(|name| name.strip_prefix(&first[..shared]).unwrap_or(name)).collect()
 }
