@@ -15,6 +15,7 @@ mod functions;
 mod html;
 mod init_and_add;
 mod languages;
+mod manual;
 mod packages;
 mod pairs;
 mod processes;

@@ -53,7 +53,7 @@ fn list_rows(view: &View, table: &Table) -> Vec<Vec<Cell>> {
             false => vec![(style_of(standing), format!("{} {}", standing.sign(), score.suite))],
         };
         cells.extend([(PLAIN, score.tally.score()), remark]);
-        cells.extend((!has_several).then(|| (DIM, own.to_owned())));
+        cells.extend((!has_several).then(|| (DIM, score.solution.to_owned())));
         cells
     };
     let heading = has_several.then(|| vec![(BOLD, format!("· {}", table.suites[0]))]);
