@@ -76,7 +76,14 @@ pub fn find_slot(
         .filter(|name| !name.starts_with("stress"))
         .filter_map(|name| name[number_in(name)?].parse::<u64>().ok());
     let next = next.max().unwrap_or(0).saturating_add(1);
-    let name = new_name(model.map_or("", |model| model.case), next, name);
+    let mut name = new_name(model.map_or("", |model| model.case), next, name);
+    // Where a case's name is all that ties it to its problem, the new one must start alike.
+    if let Some(suite) = own.first().filter(|suite| suite.shares_folder)
+        && model.is_some_and(|model| model.case.starts_with(&suite.short_name))
+        && !name.starts_with(&suite.short_name)
+    {
+        name = format!("{}-{name}", suite.short_name);
+    }
     let is_neighbour = |case: &&Case| {
         model.is_none_or(|model| parent(&case.file) == parent(model.input) || is_folder_case(model))
     };

@@ -221,7 +221,7 @@ impl SelectionFlags {
                 )
             }
             None => format!(
-                "no cases found in {}; `katajudge list` shows what was passed over, and `katajudge init` starts a suite",
+                "no cases found in {}; `katajudge init` starts a suite, and `pairs` in judge.yaml declares an unknown layout",
                 paths.join(", ")
             ),
         })

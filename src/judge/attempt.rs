@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use super::verdict::{self, Fault};
 use super::{Judge, Worker};
-use crate::base::text;
+use crate::base::{paths, text};
 use crate::compare::{self, Difference};
 use crate::exec::bytes::Bytes;
 use crate::exec::{Capture, Launch, Runner, Spec, Usage};
@@ -140,6 +140,13 @@ impl Judge<'_> {
                 if trial.is_function { compare::returned_values } else { compare::outputs };
             attempt.difference = compare(expected, &attempt.output, &trial.rules.comparison);
         }
+        if let Some(difference) = attempt
+            .difference
+            .as_mut()
+            .filter(|_| attempt.output.is_empty() && trial.rules.output_file.is_none())
+        {
+            difference.hint = file_instead_of_output(worker).or(difference.hint.take());
+        }
         let fault = attempt
             .difference
             .as_ref()
@@ -216,6 +223,14 @@ fn solve_in_process<'a>(solve: crate::puzzles::Solver, trial: &Trial) -> Attempt
         Ok(output) => Attempt::clean(Bytes::Owned(output.into()), usage, Vec::new()),
         Err(message) => Attempt { usage, ..Attempt::ended(Verdict::RuntimeError, message) },
     }
+}
+
+fn file_instead_of_output(worker: &Worker) -> Option<String> {
+    let written = paths::entries(&worker.solution.as_ref()?.workspace.scratch);
+    let name = text::quoted(paths::file_name(written.first()?).as_bytes());
+    Some(format!(
+        "it wrote {name}; for a solution that uses files, set `input_file` and `output_file`"
+    ))
 }
 
 /// Writes the files that the solution is to find, and says how to start it.

@@ -13,7 +13,7 @@ use crate::solution::languages::{is_language_name, is_runnable, is_source_file};
 const HELPERS: &str = "check checker checkers chk gen generate generator generators val validate validator \
     validators verify verifier interact interactor grader graders judge testlib stress";
 const TOOLS: &str =
-    "test tests spec conftest setup init build run make config install noxfile template";
+    "test tests spec conftest setup init build run make config install noxfile template submit";
 /// With those named after a language, these are searched even if the problem folder has a solution.
 const SOLUTION_FOLDERS: &str = "src solution solutions";
 
@@ -30,12 +30,21 @@ struct Place {
     is_for_solutions: bool,
 }
 
-fn is_named_like(list: &str, name: &str) -> bool {
+/// A word of the `problem`'s own name marks nothing: "Checker Challenge" may have a `checker.cpp`.
+fn is_named_like(list: &str, name: &str, problem: &str) -> bool {
+    let own: Vec<&str> = words::spans(problem).into_iter().map(|span| &problem[span]).collect();
+    let is_own = |word: &str| own.iter().any(|own| own.eq_ignore_ascii_case(word));
     let spans = words::spans(name);
-    [spans.first(), spans.last()]
-        .into_iter()
-        .flatten()
-        .any(|span| listed(list, &name[span.clone()]))
+    let ends = [spans.first(), spans.last()].into_iter().flatten().map(|span| &name[span.clone()]);
+    // In `CGTest`, no lower-case letter comes before the last word.
+    let after_acronym = name.rfind(|c: char| c.is_ascii_uppercase()).map(|at| &name[at..]);
+    ends.chain(after_acronym).any(|word| listed(list, word) && !is_own(word))
+}
+
+/// An `input.txt` and `output.txt` at the root, which its owner uses for one problem after another.
+fn is_scratch_pair(project: &Project, suite: &Suite) -> bool {
+    matches!(&suite.cases[..], [only] if parent(&only.file) == project.root
+        && stem(&only.file).to_lowercase().starts_with("in"))
 }
 
 impl<'a> Finder<'a> {
@@ -45,8 +54,14 @@ impl<'a> Finder<'a> {
     }
 
     /// The solutions, or where it looked for them.
-    pub fn find(&mut self, suite: &Suite, rules: &Rules) -> Result<Vec<SolutionRef>, String> {
+    pub fn find(
+        &mut self,
+        suite: &Suite,
+        rules: &Rules,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<SolutionRef>, String> {
         let mut places = self.places(&suite.folder, rules);
+        places.retain(|place| place.is_for_solutions || !is_scratch_pair(self.project, suite));
         let mut names = vec![suite.short_name.clone()];
         let mut searched = format!("{} and its subfolders", self.project.name(&suite.folder));
         if places.iter().all(|place| place.files.is_empty()) && self.may_search_parent(suite, rules)
@@ -63,7 +78,23 @@ impl<'a> Finder<'a> {
         let (runnable, foreign): (Vec<_>, Vec<_>) =
             found.into_iter().partition(|file| is_runnable(file, &rules.languages));
         if !runnable.is_empty() {
+            for name in foreign.iter().map(|file| self.project.name(file)) {
+                let note =
+                    format!("{name}: not judged, since its language is not under `languages`");
+                notes.extend((!notes.contains(&note)).then_some(note));
+            }
             return Ok(runnable.into_iter().map(|file| ProgramRef::file(file).into()).collect());
+        }
+        let others: Vec<_> = places
+            .iter()
+            .flat_map(|place| &place.files)
+            .take(4)
+            .map(|file| file_name(file))
+            .collect();
+        if !others.is_empty() && !suite.shares_folder {
+            let more = if others.len() > 3 { ", …" } else { "" };
+            searched +=
+                &format!(", and passed over {}{more}", others[..others.len().min(3)].join(", "));
         }
         Err(match foreign.first() {
             Some(file) => format!(
@@ -118,7 +149,7 @@ impl<'a> Finder<'a> {
         for inner in inner {
             let name = file_name(&inner);
             if !self.problem_folders.contains(&*inner)
-                && !is_named_like(HELPERS, &name)
+                && !is_named_like(HELPERS, &name, "")
                 && !paths::is_tool_folder(&inner)
             {
                 let is_for_solutions = is_language_name(&name) || listed(SOLUTION_FOLDERS, &name);
@@ -164,12 +195,14 @@ fn choose<'p>(
         })
     };
     let is_conventional = |file: &&PathBuf| {
-        let is_usual = listed("main solution", &stem(file)) || is_language_name(&stem(file));
+        let is_usual = listed("main solution sol", &stem(file)) || is_language_name(&stem(file));
         (is_own_name(file) || (is_usual && !only_by_name)) && !is_set_as_helper(file)
     };
     let could_solve = |file: &&PathBuf| {
         !only_by_name
-            && ![HELPERS, TOOLS].iter().any(|list| is_named_like(list, &stem(file)))
+            && !listed(HELPERS, &file_name(parent(file)))
+            && !is_named_like(HELPERS, &stem(file), &names[0])
+            && !is_named_like(TOOLS, &stem(file), "")
             && !is_set_as_helper(file)
     };
     let only = |files: Vec<&'p PathBuf>| if files.len() == 1 { files } else { Vec::new() };

@@ -186,7 +186,7 @@ impl Planner<'_> {
         let written = match &rules.solution {
             Some(written) => Ok(written.clone()),
             None if !suite.own_solutions.is_empty() => Ok(suite.own_solutions.clone()),
-            None => self.finder.find(suite, rules),
+            None => self.finder.find(suite, rules, &mut self.notes),
         };
         let mut found: Vec<(programs::Named, Option<Expectation>)> = Vec::new();
         match written {

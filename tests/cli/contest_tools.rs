@@ -72,6 +72,8 @@ fn competitive_companion_and_cph() {
         lab.write(".cph/.A_Echo.sh_0123456789abcdef0123456789abcdef.prob", bytes);
         assert_eq!(lab.run("run").gives("AC WA").figure("time_limit_ms"), 2500.0);
     }
+    lab.write("b.json", r#"{"interactive": false, "tests": [{"input": "", "output": ""}]}"#);
+    lab.run("run b.json -- true").exits(2).gives("JE");
     lab.write("b.json", problem.replace("false", "true"));
     lab.run("run b.json -- cat").exits(2).gives("SKIP SKIP");
 }

@@ -13,6 +13,8 @@ fn solutions_are_found_by_name_or_as_the_only_source() {
         ("src/main.rs src/util.rs", " sum/src/main.rs"),
         ("first.py second.py", ""),
         ("generator.py", ""),
+        ("CGTest.js", ""),
+        ("sol.cpp brute.cpp", " sum/sol.cpp"),
     ];
     for (files, solutions) in table {
         let lab = Lab::with(&[("sum/tests/1.in", "1"), ("sum/tests/1.out", "1")]);
@@ -27,6 +29,44 @@ fn suites_that_share_a_folder_go_by_their_own_names() {
     let lab =
         Lab::with(&[("a.yaml", case), ("b.yaml", case), ("python/a.py", ""), ("main.py", "")]);
     assert_eq!(lab.listed(""), ["a.yaml/1 python/a.py", "b.yaml/1"]);
+}
+
+#[test]
+fn a_contest_in_one_folder_is_split_by_its_source_files() {
+    let lab = Lab::with(&[("x/a.py", ""), ("x/B.cpp", "")]);
+    ["a", "a2", "b-1"].iter().for_each(|case| lab.pair(&format!("x/{case}"), "1", "1"));
+    lab.shell("echo 3 | katajudge add x a").exits(0);
+    assert_eq!(
+        lab.listed(""),
+        ["x/a/a x/a.py", "x/a/a2 x/a.py", "x/a/a3 x/a.py", "x/B/b-1 x/B.cpp"]
+    );
+}
+
+#[test]
+fn what_is_not_taken_is_named() {
+    let lab = Lab::with(&[("p/one.sh", ""), ("p/two.sh", ""), ("p/one.sh__tests", "[]")]);
+    lab.pair("p/1", "1", "1");
+    lab.run("run").exits(2).says("passed over one.sh, two.sh");
+    lab.run("list").says("FastOlympicCoding");
+    lab.write("p/solution.sh", "cat");
+    lab.write("p/solution.hs", "");
+    lab.run("run").exits(0).says("p/solution.hs: not judged");
+}
+
+#[test]
+fn the_problems_own_name_and_place_count() {
+    let lab = Lab::with(&[
+        ("Checker Challenge/checker.cpp", ""),
+        ("gen/random.cpp", ""),
+        ("4A/main.py", ""),
+    ]);
+    for pair in ["Checker Challenge/1", "gen/1", "input"] {
+        lab.pair(pair, "1", "1");
+    }
+    assert_eq!(
+        lab.listed(""),
+        ["./input", "Checker Challenge/1 Checker Challenge/checker.cpp", "gen/1"]
+    );
 }
 
 #[test]

@@ -126,6 +126,12 @@ fn polygon_gives_the_limits_and_the_checker() {
         let ran = polygon(&checker, 2).run("run -- cat").gives(verdicts);
         assert_eq!(ran.figure("time_limit_ms"), 750.0);
     }
+    let tagged =
+        |tag: &str| format!("<solution tag=\"{tag}\"><source path=\"{tag}.sh\"/></solution>");
+    let tags = ["main", "accepted", "rejected"];
+    let lab = polygon(&format!("<solutions>{}</solutions>", tags.map(tagged).concat()), 1);
+    tags.iter().for_each(|tag| lab.write(&format!("{tag}.sh"), "echo yes 1"));
+    lab.run("run").exits(0).gives("AC AC").says("rejected.sh: skipped");
     polygon(&standard("nyesno"), 3)
         .run("run -- cat")
         .exits(2)

@@ -22,6 +22,9 @@ fn every_known_layout_is_paired_and_named() {
         ("test_01.txt", "result_01.txt", "p/01"),
         ("example1.txt", "solutionExample1.txt", "p/example1"),
         ("test-input/x.txt", "solution/x.txt", "p/x"),
+        ("sampleinput1.txt", "sampleoutput1.txt", "p/sample1"),
+        ("a.in1", "a.out1", "p/a.1"),
+        ("day.in", "day.refout", "p/day"),
         ("I.1", "O.1", "p/1"),
         ("tests/01", "tests/01.a", "p/01"),
         ("TESTS/1.IN", "TESTS/1.OUT", "p/1"),
@@ -39,7 +42,9 @@ fn ans_beats_out_and_scratch_output_is_no_answer() {
     let lab = Lab::with(&[("p/1.in", "a"), ("p/1.ans", "a"), ("p/1.out", "stale")]);
     lab.write("q/.tests/input/z_i01.txt", "a");
     lab.write("q/.tests/output/z_o01.txt", "a");
-    lab.run("run -- cat").gives("AC JE");
+    lab.write("r/1.ok", "right");
+    lab.pair("r/1", "a", "a");
+    lab.run("run -- cat").gives("AC JE WA");
 }
 
 #[test]
@@ -55,7 +60,7 @@ fn half_a_pair_is_never_silence() {
 #[test]
 fn clutter_is_never_a_case() {
     let lab = Lab::with(&[("1.in", "1"), ("1.out", "1")]);
-    let clutter = "Makefile.in MANIFEST.in requirements.in a.out 2.in~ .1.in.swp tests/.gitkeep \
+    let clutter = "Makefile.in MANIFEST.in requirements.in a.out 2 2.in~ .1.in.swp tests/.gitkeep \
                    input1.py target/1.in node_modules/x/1.in .git/1.in env/pyvenv.cfg env/1.in";
     clutter.split_whitespace().for_each(|name| lab.write(name, "text"));
     assert_eq!(lab.run("run -- cat").exits(0).column("case"), ["1"]);

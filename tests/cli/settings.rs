@@ -77,6 +77,9 @@ fn named_files_are_in_the_scratch_folder() {
     lab.run("run").exits(0);
     lab.run("run -- bash {dir}/main.sh").exits(0);
     assert!(!lab.has("p.out"));
+    lab.write("../unset/main.sh", "echo 3 >p.out");
+    lab.pair("../unset/1", "1 2\n", "3\n");
+    lab.run("run ../unset").exits(1).says("hint: it wrote `p.out`");
     lab.run("run -- echo 3").exits(1).says("the output file p.out was not written");
 }
 

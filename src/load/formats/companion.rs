@@ -4,7 +4,7 @@ use super::Document;
 use crate::base::paths::{self, parent};
 use crate::load::documents::Reading;
 use crate::load::syntax::{Flaw, Node};
-use crate::model::case::{Case, Format, Obstacle, Suite};
+use crate::model::case::{Case, Content, Format, Obstacle, Suite};
 use crate::model::problem::Problem;
 use crate::model::settings::{ProgramRef, Settings, parse_file_name};
 use crate::model::units::{parse_duration, parse_size};
@@ -32,9 +32,13 @@ pub fn read(document: &Document, root: &Node) -> Result<Reading, Problem> {
         Box::new(Obstacle::Skip("an interactive problem; set an `interactor` to judge it".into()))
     });
     let read_test = |test: &Node| {
+        let (input, expected) =
+            (document.content(test, "input")?, document.content(test, "output")?);
+        // CPH starts a new test with both boxes empty.
+        let is_blank = [&input, &expected].iter().all(|half| **half == Some(Content::text("")));
         Ok(Case {
-            input: document.content(test, "input")?,
-            expected: document.content(test, "output")?,
+            input,
+            expected: expected.filter(|_| !is_blank),
             obstacle: obstacle.clone(),
             ..document.case(Format::Companion, test, rules.clone())
         })

@@ -118,7 +118,7 @@ impl File<'_> {
                     entry.key
                 ))),
                 None if entry.key == "$schema" => Ok(()),
-                None => reader.read(entry, &LIST_KEYS[..1]),
+                None => reader.read(entry, &LIST_KEYS[..1]).map_err(suggest_ignoring),
             }
             .map_err(|flaw| self.problem(flaw))?;
         }
@@ -260,6 +260,14 @@ impl File<'_> {
         };
         value.text().map(Some).ok_or_else(not_text)
     }
+}
+
+/// A top-level key that is near to none of ours suggests another tool's file.
+fn suggest_ignoring(mut flaw: Flaw) -> Flaw {
+    if flaw.message.starts_with("unknown key") && !flaw.message.ends_with('?') {
+        flaw.message += "; or, if the file is another tool's, list it under `ignore` in judge.yaml";
+    }
+    flaw
 }
 
 /// In the order of `Field`'s variants.

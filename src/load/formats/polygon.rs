@@ -149,15 +149,19 @@ pub fn read(
 
     let solutions =
         find(root, "assets/solutions").into_iter().flat_map(|all| children(all, "solution"));
-    let main = solutions.filter(|solution| solution.attribute("tag") == Some("main"));
-    let main = main
-        .filter_map(|solution| source_file(folder, solution))
-        .filter(|path| is_runnable(path, &rules.languages));
-    Ok(Suite {
-        cases,
-        own_solutions: main.map(|path| ProgramRef::file(&path).into()).collect(),
-        ..Suite::default()
-    })
+    let mut own_solutions = Vec::new();
+    for (solution, path) in solutions.filter_map(|node| Some((node, source_file(folder, node)?))) {
+        let reason = match solution.attribute("tag") {
+            Some("main" | "accepted") if is_runnable(&path, &rules.languages) => {
+                own_solutions.push(ProgramRef::file(&path).into());
+                continue;
+            }
+            Some("main" | "accepted") => "its language is not set up",
+            _ => "it is tagged neither main nor accepted",
+        };
+        out.note(folder, format!("{}: skipped, since {reason}", cascade.project.name(&path)));
+    }
+    Ok(Suite { cases, own_solutions, ..Suite::default() })
 }
 
 /// Fills in a pattern like `tests/%02d`.

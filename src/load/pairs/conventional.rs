@@ -6,6 +6,7 @@ use std::ffi::OsStr;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::flat::Sources;
 use super::markers::{self, Half, Marker, Name, RULES, Role};
 use super::{CaseMaker, Pair, naming};
 use crate::base::paths::{self, file_name, parent};
@@ -35,6 +36,7 @@ pub fn take_conventional(cascade: &Cascade, mut files: Vec<Found>, out: &mut Gat
     let mut places: HashMap<&OsStr, (Option<usize>, Option<Marker>)> = HashMap::new();
     let mut home_numbers: HashMap<Home, usize> = HashMap::new();
     let mut groups: Vec<(Home, Vec<Candidate>)> = Vec::new();
+    let mut sources = Sources::default();
     for (file, name) in files.iter().zip(&names) {
         let folder = parent(&file.path);
         let (group, marker) = *places.entry(folder.as_os_str()).or_insert_with(|| {
@@ -45,12 +47,13 @@ pub fn take_conventional(cascade: &Cascade, mut files: Vec<Found>, out: &mut Gat
         });
         match (group, Name::read(name, marker)) {
             (Some(group), Some(name)) => groups[group].1.push(Candidate { file, name }),
+            (Some(_), None) if is_source_file(&file.path) => sources.add(&file.path),
             (Some(_), None) => pass_over(cascade, file, None, out),
             (None, _) => out.pass_over(&file.path, "cgtest's scratch output", false),
         }
     }
     for (home, candidates) in groups {
-        take_home(cascade, &home, candidates, out);
+        take_home(cascade, &home, candidates, &sources, out);
     }
 }
 
@@ -99,7 +102,13 @@ fn place_of(folder: &Path) -> (Home, Option<Marker>) {
     }
 }
 
-fn take_home(cascade: &Cascade, home: &Home, mut open: Vec<Candidate>, out: &mut Gathered) {
+fn take_home(
+    cascade: &Cascade,
+    home: &Home,
+    mut open: Vec<Candidate>,
+    sources: &Sources,
+    out: &mut Gathered,
+) {
     let is_compiled = |candidate: &Candidate| {
         let may_be = candidate.file.path.extension().is_none()
             || file_name(&candidate.file.path).starts_with("a.");
@@ -122,16 +131,16 @@ fn take_home(cascade: &Cascade, home: &Home, mut open: Vec<Candidate>, out: &mut
         open = join(halves.collect(), open, &mut found, out);
     }
     let whole = found.len();
+    let is_bare = |file: &Found| file_name(&file.path).bytes().all(|byte| byte.is_ascii_digit());
+    let has_bare_numbers = found.iter().any(|(_, input, _)| input.is_some_and(is_bare));
     for candidate in open {
         let file = candidate.file;
         let is_expected_here = |half: &Half| {
-            let is_bare_number = !candidate.name.is_marked();
-            let is_build_output = file_name(&file.path) == "a.out";
-            !is_build_output
-                && (whole > 0
-                    || in_container(file)
-                    || half.puzzle.is_some()
-                    || (has_digit(file) && !is_bare_number))
+            let has_evidence = match candidate.name.is_marked() {
+                true => whole > 0 || half.puzzle.is_some() || has_digit(file),
+                false => has_bare_numbers,
+            };
+            file_name(&file.path) != "a.out" && (has_evidence || in_container(file))
         };
         match candidate.name.as_half() {
             Some(half) if is_expected_here(&half) => {
@@ -150,7 +159,7 @@ fn take_home(cascade: &Cascade, home: &Home, mut open: Vec<Candidate>, out: &mut
             None => pass_over(cascade, file, None, out),
         }
     }
-    file_cases(cascade, home, &found, whole, out);
+    file_cases(cascade, home, &found, whole, sources, out);
 }
 
 type Joined<'a> = (Half, Option<&'a Found>, Option<&'a Found>);
@@ -196,14 +205,22 @@ fn join<'a>(
 }
 
 /// The first `whole` of `found` have both halves.
-fn file_cases(cascade: &Cascade, home: &Home, found: &[Joined], whole: usize, out: &mut Gathered) {
+fn file_cases(
+    cascade: &Cascade,
+    home: &Home,
+    found: &[Joined],
+    whole: usize,
+    sources: &Sources,
+    out: &mut Gathered,
+) {
     let is_unnamed = found.iter().all(|(half, ..)| half.case.is_empty());
     let is_one_case =
         is_unnamed && !found.is_empty() && folders::is_one_case(cascade.project, &home.folder);
     let start = if is_one_case { parent(&home.folder) } else { &home.folder };
     let (folder, prefix) = folders::problem_folder(cascade.project, start);
     let mut maker = CaseMaker::new(cascade);
-    for (half, input, expected) in found {
+    let owners = sources.owners(folder, found.iter().map(|(half, ..)| &*half.case));
+    for ((half, input, expected), owner) in found.iter().zip(owners) {
         let own_name =
             if is_one_case { file_name(&home.folder) } else { half.case.as_str().into() };
         let name = [&prefix, &home.prefix, &*own_name].concat().trim_end_matches('/').to_owned();
@@ -223,7 +240,7 @@ fn file_cases(cascade: &Cascade, home: &Home, found: &[Joined], whole: usize, ou
         if let Some(case) =
             maker.make(Pair { name, input: *input, expected: *expected, expected_slot }, out)
         {
-            out.loose_case(folder, half.puzzle.clone(), case);
+            out.loose_case(folder, half.puzzle.clone().or(owner.map(String::from)), case);
         }
     }
 }
@@ -246,7 +263,9 @@ fn pass_over(cascade: &Cascade, file: &Found, reason: Option<(&str, bool)>, out:
     if file_name(path).starts_with('.') || is_source_file(path) {
         return;
     }
-    let reason = documents::reason_for(path).map(|reason| (reason, true)).or(reason);
+    let is_sublime_tests = [":tests", "__tests"].iter().any(|end| file_name(path).ends_with(end));
+    let format = is_sublime_tests.then_some("FastOlympicCoding's tests, which are not read");
+    let reason = documents::reason_for(path).or(format).map(|reason| (reason, true)).or(reason);
     match file.defect.and_then(|_| file.problem(cascade)) {
         // A dangling link among the cases may have been a whole folder of them.
         Some(problem) if in_container || folders::is_container(path) => out.problem(path, problem),

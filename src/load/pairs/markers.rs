@@ -21,15 +21,16 @@ pub struct Marker {
 
 /// Each word, its role and whether it is weak, in order of rank.
 #[rustfmt::skip]
-const WORDS: [(&str, Role, bool); 20] = [
+const WORDS: [(&str, Role, bool); 22] = [
     ("input", Role::Input, false), ("inputs", Role::Input, false), ("stdin", Role::Input, false),
     ("in", Role::Input, false), ("inp", Role::Input, false),
     ("expected", Role::Expected, false), ("ans", Role::Expected, false),
     ("answer", Role::Expected, true), ("answers", Role::Expected, true), ("exp", Role::Expected, true),
+    ("ok", Role::Expected, true), ("correct", Role::Expected, true), ("refout", Role::Expected, true),
     ("output", Role::Expected, false), ("outputs", Role::Expected, false),
     ("stdout", Role::Expected, false), ("out", Role::Expected, false),
     ("solution", Role::Expected, true), ("solutions", Role::Expected, true), ("sol", Role::Expected, true),
-    ("result", Role::Expected, true), ("results", Role::Expected, true), ("ok", Role::Expected, true),
+    ("result", Role::Expected, true), ("results", Role::Expected, true),
 ];
 
 /// What a new expected file is called, by the marker of its input.
@@ -100,11 +101,12 @@ pub struct Name<'a> {
 pub type Rule = fn(&Name) -> Option<Half>;
 
 /// From the most exact to the loosest. A file that one rule pairs is not offered to the next.
-pub const RULES: [Rule; 6] = [
+pub const RULES: [Rule; 7] = [
     |name| name.by_cgtest(),
     |name| name.by_folder(),
     |name| name.by_marker(0),
     |name| name.by_marker(1),
+    |name| name.by_part_of_word(),
     |name| name.without_markers(),
     |name| name.unmarked_input(),
 ];
@@ -144,8 +146,10 @@ impl<'a> Name<'a> {
         let implied = |role| Marker { role, rank: WORDS.len(), is_weak: false };
         let polygon =
             (last.eq_ignore_ascii_case("a") && is_number(base)).then(|| implied(Role::Expected));
-        if let Some(marker) = of_word(last).or(polygon) {
-            name.markers.push((base.len() + 1..stem.len(), marker));
+        // `a.in1` is numbered after its marker.
+        let word = last.trim_end_matches(|c: char| c.is_ascii_digit());
+        if let Some(marker) = of_word(word).or(polygon) {
+            name.markers.push((base.len() + 1..base.len() + 1 + word.len(), marker));
             name.has_marker_extension = true;
         } else if is_number(last) && listed("i o", base) {
             let role = if base.eq_ignore_ascii_case("i") { Role::Input } else { Role::Expected };
@@ -217,6 +221,16 @@ impl<'a> Name<'a> {
             case: close_gap(before, after),
             puzzle: None,
         })
+    }
+
+    /// `sampleinput.txt` goes with `sampleoutput.txt`.
+    fn by_part_of_word(&self) -> Option<Half> {
+        let lower = self.stem.to_ascii_lowercase();
+        let mut words = ["input", "expected", "output"].into_iter();
+        let (at, word) = words.find_map(|word| Some((lower.find(word)?, word)))?;
+        let (before, after) = (&self.stem[..at], &self.stem[at + word.len()..]);
+        let case = close_gap(before, after.trim_end_matches(".in"));
+        Some(Half { marker: of_word(word)?, key: format!("{before}/{after}"), case, puzzle: None })
     }
 
     /// `input1.in` goes with `output1.out`, and `in/1.txt` with `out/1.ans`.

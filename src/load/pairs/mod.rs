@@ -2,6 +2,7 @@
 
 mod conventional;
 mod declared;
+mod flat;
 pub mod markers;
 pub mod naming;
 
