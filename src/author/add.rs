@@ -15,6 +15,8 @@ use crate::model::settings::Settings;
 pub struct Slot {
     pub input: PathBuf,
     pub expected: PathBuf,
+    /// A case file in the folder, with settings that the pair will not share.
+    pub unlike: Option<String>,
 }
 
 /// `name` may be `PUZZLE/NAME` where several puzzles share the folder.
@@ -42,6 +44,20 @@ pub fn find_slot(
     };
     let mut own: Vec<&Suite> =
         suites.iter().filter(|suite| suite.folder == home).filter(is_of_pairs).collect();
+    let mut lists = suites.iter().filter(|suite| own.is_empty() && suite.folder == home);
+    if let Some(calls) = lists.clone().find(|suite| suite.cases.iter().all(|case| case.is_function))
+    {
+        let message = "its cases call a function, which a pair cannot; add `- args: […]` there, then run `katajudge bless`";
+        return Err(Problem::in_file(&calls.name, message));
+    }
+    let rules = load::rules_of_folder(project, folder, &Settings::default()).ok();
+    let unlike = lists.find(|suite| {
+        suite
+            .cases
+            .iter()
+            .all(|case| case.format == Format::Native && Some(&case.rules) != rules.as_ref())
+    });
+    let unlike = unlike.map(|suite| suite.name.clone());
     let mut name = name.unwrap_or_default();
     if own.len() > 1 {
         let puzzle;
@@ -113,7 +129,7 @@ pub fn find_slot(
         };
         ["in", "out"].map(|extension| folder.join(format!("{name}.{extension}")))
     });
-    Ok(Slot { input, expected })
+    Ok(Slot { input, expected, unlike })
 }
 
 fn own_name(case: &Case) -> &str {

@@ -70,8 +70,14 @@ pub fn run(context: &Context, args: &Args) -> Result<Outcome, Problem> {
         [&slot.input, &slot.expected].map(|path| project.typed(path)),
         project.typed(&folder),
     );
-    if expected.is_some() {
-        console.say(&format!("Added the case {name} as {input} and {expected_path}."));
+    if let Some(file) = &slot.unlike {
+        console.say(&format!(
+            "The settings in {file} do not apply to pairs; move them to a judge.yaml."
+        ));
+    }
+    if expected.is_some() || case.rules.interactor.is_some() {
+        let second = expected.map(|_| format!(" and {expected_path}")).unwrap_or_default();
+        console.say(&format!("Added the case {name} as {input}{second}."));
         console.suggest(&context.command_line(&["run", &here]), "to judge it");
     } else {
         console.say(&format!("Added the case {name} as {input}. It has no expected output yet."));

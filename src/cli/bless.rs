@@ -8,8 +8,9 @@ use super::flags::{RunningFlags, SelectionFlags, SettingFlags};
 use crate::author::Rewrite;
 use crate::author::bless::{self, Blessing};
 use crate::base::words::count;
+use crate::compare;
 use crate::exec::cancel::{self, Cancel};
-use crate::judge::{CaseData, Judge, Pool, Worker};
+use crate::judge::{Attempt, CaseData, Judge, Pool, Worker};
 use crate::load::{self, is_settings_file};
 use crate::model::case::Obstacle;
 use crate::model::detail::excerpt;
@@ -160,19 +161,30 @@ fn step<'c>(
         Err(message) => return refuse(message),
     };
     let trial = data.trial(job.case, cast);
-    let attempt = judge.attempt(worker, &trial);
-    let mut result = || Box::new(judge.result(worker, job, Some(&data), &attempt, true));
+    let mut attempt = judge.attempt(worker, &trial);
+    let result = |worker: &mut Worker, attempt: &Attempt| {
+        Box::new(judge.result(worker, job, Some(&data), attempt, true))
+    };
     let difference = match (attempt.verdict, trial.expected) {
         (Verdict::Accepted, Some(_)) => return Step::Keep,
         (Verdict::Accepted, None) => None,
-        (Verdict::WrongAnswer, Some(_))
-            if attempt.difference.is_some()
-                || (cast.checker.is_some() && !attempt.output.is_empty()) =>
-        {
-            Some(result())
+        (Verdict::WrongAnswer, Some(_)) if attempt.difference.is_some() => {
+            Some(result(worker, &attempt))
         }
-        _ => return Step::Failed(result()),
+        (Verdict::WrongAnswer, Some(old))
+            if cast.checker.is_some() && !attempt.output.is_empty() =>
+        {
+            attempt.difference = compare::outputs(old, &attempt.output, &trial.rules.comparison);
+            Some(result(worker, &attempt))
+        }
+        _ => return Step::Failed(result(worker, &attempt)),
     };
+    if let Ok(Cast { checker: Some(checker), .. }) = job.solution.cast {
+        let checked = judge.check_as_answer(worker, &trial, checker, &attempt.output);
+        if checked.verdict != Verdict::Accepted {
+            return Step::Failed(result(worker, &checked));
+        }
+    }
     let blessing = Blessing { case: job.case, output: attempt.output.to_vec() };
     bless::check(&blessing, trial.input.is_empty())
         .map_or_else(refuse, |()| Step::Write(job, blessing, difference))

@@ -61,6 +61,10 @@ impl<'a> Attempt<'a> {
             .with(Some((verdict, message.into())))
     }
 
+    pub(super) fn not_run(error: io::Error) -> Self {
+        Self::ended(Verdict::JudgeError, format!("cannot run the case: {}", text::cause(&error)))
+    }
+
     pub fn into_owned(self) -> Attempt<'static> {
         let Self { verdict, message, usage, output, stderr, difference, transcript } = self;
         // A report shows only the start of an output.
@@ -102,12 +106,7 @@ impl Judge<'_> {
         trial: &Trial<'a>,
         arguments: Vec<OsString>,
     ) -> Attempt<'a> {
-        self.try_attempt(worker, trial, arguments).unwrap_or_else(|error| {
-            Attempt::ended(
-                Verdict::JudgeError,
-                format!("cannot run the case: {}", text::cause(&error)),
-            )
-        })
+        self.try_attempt(worker, trial, arguments).unwrap_or_else(Attempt::not_run)
     }
 
     fn try_attempt<'a>(

@@ -34,6 +34,19 @@ impl Judge<'_> {
         }
     }
 
+    /// What the checker says of an output when that same output is the answer.
+    pub fn check_as_answer<'a>(
+        &self,
+        worker: &mut Worker,
+        trial: &Trial,
+        checker: usize,
+        output: &'a [u8],
+    ) -> Attempt<'a> {
+        let attempt = Attempt::clean(Bytes::Borrowed(output), Default::default(), Vec::new());
+        self.check(worker, &Trial { expected: Some(output), ..*trial }, checker, attempt)
+            .unwrap_or_else(Attempt::not_run)
+    }
+
     pub(super) fn check<'a>(
         &self,
         worker: &mut Worker,

@@ -56,9 +56,29 @@ impl Judge<'_> {
                 .map(|line| text::preview(line.trim_ascii_end(), 160))
                 .collect(),
             stderr: excerpt(&stderr, 3, 12),
-            hint: attempt.difference.as_ref().and_then(|difference| difference.hint.clone()),
+            hint: self.hint(job, attempt),
             rerun,
         }
+    }
+
+    fn hint(&self, job: &Job, attempt: &Attempt) -> Option<String> {
+        let was_refused = ["Permission denied", "permission denied", "not permitted"]
+            .iter()
+            .any(|sign| memchr::memmem::find(&attempt.stderr, sign.as_bytes()).is_some());
+        let has_waited = attempt.usage.cpu < job.case.rules.time_limit;
+        let hint = match attempt.verdict {
+            Verdict::RuntimeError if was_refused && self.workshop.sandbox.is_some() => {
+                "--sandbox may have refused it a file or a system call"
+            }
+            Verdict::TimeLimit if has_waited && job.case.rules.interactor.is_some() => {
+                "both sides were waiting; flush the output after each line"
+            }
+            Verdict::WrongAnswer if job.case.is_function && attempt.output.is_empty() => {
+                "only Python and JavaScript functions are called; other solutions read and print JSON"
+            }
+            _ => return attempt.difference.as_ref()?.hint.clone(),
+        };
+        Some(hint.into())
     }
 
     /// Tracebacks then name files as the reports do, and say nothing of this machine's folders.

@@ -97,12 +97,14 @@ pub fn of_helper(
     crash_counts: bool,
 ) -> Option<Fault> {
     let message = message.trim_ascii();
-    let first_line =
-        text::preview(message.split(|&byte| byte == b'\n').next().unwrap_or_default(), 200);
+    let mut lines = message.split(|&byte| byte == b'\n');
+    // Python names a failed assertion last.
+    let summary = if message.starts_with(b"Traceback") { lines.next_back() } else { lines.next() };
+    let summary = text::preview(summary.unwrap_or_default(), 200);
     let is_partial = protocol == Protocol::Testlib && message.starts_with(b"partially correct");
     let broken = |what: String| Some((Verdict::JudgeError, format!("the {role} {what}")));
     match (word_of_exit(&run.ending, protocol), &run.ending) {
-        (_, Ending::Exited(_)) if is_partial => Some((Verdict::WrongAnswer, first_line)),
+        (_, Ending::Exited(_)) if is_partial => Some((Verdict::WrongAnswer, summary)),
         (Some(true), _) => None,
         (Some(false), _)
             if crash_counts && protocol != Protocol::Kattis && shows_crash(&run.stderr) =>
@@ -112,7 +114,7 @@ pub fn of_helper(
         (Some(false), _) if message.is_empty() => {
             Some((Verdict::WrongAnswer, format!("the {role} rejected it")))
         }
-        (Some(false), _) => Some((Verdict::WrongAnswer, first_line)),
+        (Some(false), _) => Some((Verdict::WrongAnswer, summary)),
         (None, Ending::Exited(code)) => {
             let codes = if protocol == Protocol::Kattis {
                 "42 accepts and 43 rejects"

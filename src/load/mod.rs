@@ -60,16 +60,21 @@ pub fn load(project: &Project, paths: &[PathBuf], flags: &Settings) -> Catalog {
 
     let mut catalog = out.into_catalog(project, paths);
     catalog.problems.extend(cascade.into_problems());
-    for path in paths.iter().filter(|path| path.exists() && !path.is_dir()) {
+    // A single folder without cases may be one that `add` or `stress` is about to fill.
+    for path in paths.iter().filter(|path| path.exists() && (paths.len() > 1 || !path.is_dir())) {
         let name = project.name(path);
         let mut cases = catalog.suites.iter().flat_map(|suite| &suite.cases);
-        if !cases.any(|case| case.files().any(|file| file == path))
-            && !catalog.problems.iter().any(|problem| problem.file.as_ref() == Some(&name))
+        if !cases.any(|case| case.files().any(|file| file.starts_with(path)))
+            && !catalog
+                .problems
+                .iter()
+                .flat_map(|problem| &problem.file)
+                .any(|file| Path::new(file).starts_with(&name))
         {
-            let remedy = "name a case file or a folder here, and a solution with -s";
+            let remedy = "name cases here, and solutions with -s, with quotes around a glob";
             catalog
                 .problems
-                .push(Problem::in_file(name, format!("this file holds no cases; {remedy}")));
+                .push(Problem::in_file(name, format!("this path holds no cases; {remedy}")));
         }
     }
     let file = |problem: &Problem| problem.file.clone().unwrap_or_default();

@@ -106,10 +106,15 @@ fn enters(
     }
     if is_tool_folder(path) {
         if !file_name(path).starts_with(['.', '_']) {
+            // With no build file beside it, `target` may well be the name of a problem.
+            let is_doubtful = file_name(path) == "target"
+                && !["Cargo.toml", "pom.xml", "build.sbt"]
+                    .iter()
+                    .any(|name| path.with_file_name(name).exists());
             out.pass_over(
                 path,
                 "a folder of build output or packages; name it as a path to walk it",
-                false,
+                is_doubtful,
             );
         }
         return false;

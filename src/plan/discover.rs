@@ -14,6 +14,8 @@ const HELPERS: &str = "check checker checkers chk gen generate generator generat
     validators verify verifier interact interactor grader graders judge testlib stress";
 const TOOLS: &str =
     "test tests spec conftest setup init build run make config install noxfile template submit";
+/// Beside another solution, one of these is what that is tested against.
+const REFERENCES: &str = "brute bruteforce naive slow reference ref";
 /// With those named after a language, these are searched even if the problem folder has a solution.
 const SOLUTION_FOLDERS: &str = "src solution solutions";
 
@@ -215,10 +217,20 @@ fn choose<'p>(
             .filter(is_conventional)
             .collect::<Vec<_>>()
     };
-    let attempts: [&dyn Fn() -> Vec<&'p PathBuf>; 5] = [
+    let attempts: [&dyn Fn() -> Vec<&'p PathBuf>; 6] = [
         &|| by_name(!only_by_name),
         &|| by_name(false),
         &|| only(places[0].files.iter().filter(could_solve).collect()),
+        &|| {
+            only(
+                places[0]
+                    .files
+                    .iter()
+                    .filter(could_solve)
+                    .filter(|file| !is_named_like(REFERENCES, &stem(file), ""))
+                    .collect(),
+            )
+        },
         &|| {
             in_places(true)
                 .skip(1)

@@ -37,7 +37,7 @@ impl Resolver<'_> {
                     false => paths::relative(&self.suite.folder, base),
                 };
                 let filled =
-                    words.iter().map(|word| self.fill(word, &dir, str::to_owned)).collect();
+                    words.iter().map(|word| fill(word, &dir, &self.suite.short_name)).collect();
                 let shown = words.iter().map(|word| {
                     if is_plain_word(word) { word.clone() } else { text::shell_word(word) }
                 });
@@ -49,11 +49,12 @@ impl Resolver<'_> {
             ProgramRef::Path { pattern, base } => {
                 let dir = paths::relative(&self.suite.folder, base);
                 let literal =
-                    paths::join(base, Path::new(&self.fill(pattern, &dir, str::to_owned)));
+                    paths::join(base, Path::new(&fill(pattern, &dir, &self.suite.short_name)));
                 let found = match literal.exists() {
                     true => vec![literal.clone()],
-                    false => self.matches(base, &self.fill(pattern, &dir, globset::escape), notes),
+                    false => self.matches(base, &self.fill_glob(pattern, &dir), notes),
                 };
+                notes.extend(self.folders_without_a_match(pattern, base, &found));
                 if !found.is_empty() {
                     return found
                         .into_iter()
@@ -91,20 +92,39 @@ impl Resolver<'_> {
         }
     }
 
-    fn fill(&self, text: &str, dir: &str, escape: fn(&str) -> String) -> String {
-        let parts =
-            text.split("{dir}").map(|part| part.replace("{name}", &escape(&self.suite.short_name)));
-        parts.collect::<Vec<_>>().join(&escape(dir))
+    /// `{name}` matches in any letter case, since Java would spell it `Sum.java`.
+    fn fill_glob(&self, pattern: &str, dir: &str) -> String {
+        let either_case = |c: char| match c.is_ascii_alphabetic() {
+            true => format!("[{}{}]", c.to_ascii_lowercase(), c.to_ascii_uppercase()),
+            false => globset::escape(&c.to_string()),
+        };
+        let name: String = self.suite.short_name.chars().map(either_case).collect();
+        fill(pattern, &globset::escape(dir), &name)
+    }
+
+    /// With `students/*/{name}.py`, a student who handed in nothing must not go unnoticed.
+    fn folders_without_a_match(
+        &self,
+        pattern: &str,
+        base: &Path,
+        found: &[PathBuf],
+    ) -> Option<String> {
+        let (above, _) = pattern.split_once("{name}")?.0.rsplit_once('/')?;
+        let is_lacking = |folder: &PathBuf| {
+            folder.is_dir() && !found.iter().any(|file| file.starts_with(folder))
+        };
+        let folders = expand(base, Some(above).filter(|above| above.ends_with("/*"))?);
+        let lacking: Vec<String> = folders
+            .into_iter()
+            .filter(is_lacking)
+            .map(|folder| self.project.name(&folder))
+            .collect();
+        (!lacking.is_empty())
+            .then(|| format!("{}: no solution in {}", self.suite.name, lacking.join(", ")))
     }
 
     fn matches(&self, base: &Path, glob: &str, notes: &mut Vec<String>) -> Vec<PathBuf> {
-        let start = if glob.starts_with('/') { Path::new("/") } else { base };
-        let mut found = glob
-            .split('/')
-            .filter(|part| !part.is_empty())
-            .fold(vec![start.to_path_buf()], |folders, part| {
-                folders.iter().flat_map(|folder| step(folder, part)).collect()
-            });
+        let mut found = expand(base, glob);
         let can_run = |file: &Path| is_runnable(file, &self.rules.languages);
         let is_header = |file: &Path| words::listed("h hpp", &paths::extension(file));
         found.retain(|path| {
@@ -128,6 +148,18 @@ impl Resolver<'_> {
         });
         found
     }
+}
+
+fn fill(text: &str, dir: &str, name: &str) -> String {
+    text.split("{dir}").map(|part| part.replace("{name}", name)).collect::<Vec<_>>().join(dir)
+}
+
+fn expand(base: &Path, glob: &str) -> Vec<PathBuf> {
+    let start = if glob.starts_with('/') { Path::new("/") } else { base };
+    let parts = glob.split('/').filter(|part| !part.is_empty());
+    parts.fold(vec![start.into()], |folders: Vec<PathBuf>, part| {
+        folders.iter().flat_map(|folder| step(folder, part)).collect()
+    })
 }
 
 fn is_plain_word(word: &str) -> bool {

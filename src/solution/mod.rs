@@ -5,6 +5,7 @@ mod cache;
 mod cargo;
 mod drivers;
 mod executable;
+mod folder;
 mod java;
 pub mod languages;
 mod prepare;

@@ -114,6 +114,14 @@ impl Workshop<'_> {
         file.canonicalize().map_or(true, |real| self.off_limits.contains(&real))
     }
 
+    /// Whether a solution is a folder that holds no case and no other program of the run.
+    pub(super) fn is_own_folder(&self, path: &Path) -> bool {
+        let is_inside = |other: &Path, real: &Path| other != real && other.starts_with(real);
+        path.canonicalize().is_ok_and(|real| {
+            real.is_dir() && !self.off_limits.iter().any(|other| is_inside(other, &real))
+        })
+    }
+
     /// Of the files that `entry` mentions, those that a confined program may count as its own.
     pub(super) fn own_sources<'f>(
         &self,

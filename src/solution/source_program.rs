@@ -9,9 +9,8 @@ use super::executable::{Executable, Line};
 use super::languages::{self, CUSTOM, Language, Special};
 use super::prepare::{NotReady, Workshop};
 use super::toolchain::Tool;
-use super::{cargo, drivers, java, sources};
+use super::{cargo, drivers, folder, java, sources};
 use crate::base::paths::{self, file_name, parent, stem};
-use crate::base::words::listed;
 use crate::exec::Runner;
 use crate::exec::sandbox::Grants;
 use crate::model::settings::{CustomLanguage, Languages};
@@ -54,6 +53,7 @@ pub fn prepare(
     let mut grants = Grants::default();
     if is_confined {
         workshop.grant_sources(&mut grants, &entry, &files, language);
+        grants.read.extend(workshop.is_own_folder(path).then(|| path.into()));
     }
     let mut with_tool = |line: &mut Line, grants: &mut Grants| -> Result<Option<Tool>, NotReady> {
         if line.words[0].contains('{') {
@@ -73,11 +73,10 @@ pub fn prepare(
     run.values
         .extend(java.iter().map(|java| ("{main_class}", vec![java.main_class.clone().into()])));
     if let Some(line) = build_line {
-        let is_compiled = |file: &&PathBuf| {
-            language.builds_all_files && paths::extension(file) == paths::extension(&entry)
-        };
-        let units =
-            [&entry].into_iter().chain(others.iter().filter(is_compiled)).cloned().collect();
+        let mut units = vec![entry.clone()];
+        if language.builds_all_files {
+            units.extend(folder::compiled_with(&entry, &others));
+        }
         let grants_for_build = is_confined.then(|| grants.clone());
         let build = Build {
             language,
@@ -120,35 +119,14 @@ fn find_entry(
     if !folder.is_dir() {
         return Ok((path.into(), Vec::new()));
     }
-    if folder.join("Cargo.toml").is_file() && folder.join("src/main.rs").is_file() {
-        return Ok((folder.join("src/main.rs"), Vec::new()));
-    }
-    let below = paths::files_below(folder, |inner| !paths::is_tool_folder(inner));
-    let mut files: Vec<PathBuf> =
-        below.filter(|file| languages::is_runnable(file, custom)).collect();
-    let is_named = |file: &Path| {
-        listed("main __main__ solution", &stem(file)) || stem(file) == file_name(folder)
-    };
-    let has_main = |file: &Path| {
-        std::fs::read(file).is_ok_and(|text| {
-            ["main(", "main (", "__main__"]
-                .iter()
-                .any(|sign| memchr::memmem::find(&text, sign.as_bytes()).is_some())
-        })
-    };
-    let at = files
-        .iter()
-        .position(|file| is_named(file))
-        .or_else(|| files.iter().position(|file| has_main(file)));
-    match at.or((files.len() == 1).then_some(0)) {
-        Some(at) => Ok((files.remove(at), files)),
-        None => {
-            let name = workshop.project.name(folder);
-            Err(NotReady::Judge(format!(
-                "the folder {name} has no main source file; name the file itself"
-            )))
-        }
-    }
+    folder::split(folder, custom).map_err(|choices| {
+        let names: Vec<_> = choices.iter().take(3).map(|file| paths::relative(file, folder)).collect();
+        let (name, cause) = (workshop.project.name(folder), match choices.len() {
+            0 => "holds no source file".into(),
+            _ => format!("could start from any of {}", names.join(", ")),
+        });
+        NotReady::Judge(format!("the folder {name} {cause}; give it one main.* at its top, or name a file or a quoted glob"))
+    })
 }
 
 /// The build and run lines: the table's, or the user's where they give one.

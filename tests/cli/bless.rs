@@ -90,6 +90,17 @@ fn nothing_is_written_on_a_dry_run_a_failure_or_a_refusal() {
 }
 
 #[test]
+fn an_output_that_the_checker_rejects_on_its_merits_is_not_recorded() {
+    let checker = "grep -q valid \"$2\" && cmp \"$2\" \"$3\"";
+    let lab =
+        Lab::with(&[("judge.yaml", "checker: check.sh"), ("check.sh", checker), ("1.in", "1")]);
+    lab.run("bless -- echo nonsense").exits(2);
+    lab.run("bless -- echo valid 1").exits(0);
+    lab.run("bless --overwrite -- echo nonsense").exits(2);
+    lab.run("bless --overwrite -- echo valid 2").exits(0).says("- 1 │ valid 1");
+}
+
+#[test]
 fn a_kill_during_the_write_leaves_the_old_file_whole() {
     let lab = Lab::with(&[("a.yaml", "- input: 1\n  expected: old\n")]);
     // The size limit's signal kills the judge in the middle of its write.

@@ -48,6 +48,9 @@ fn a_checker_that_dies_of_an_exception_or_does_not_build_is_broken() {
     }
     let lab = &labs(&[("check.py", "print(undefined)"), ("check.c", "int main( {")])[0];
     lab.run("run --checker check.py -- cat").exits(2).gives("JE").says("NameError");
+    lab.write("check.py", "assert False, 'the sum is wrong'");
+    let rejected = lab.run("run --checker check.py -- cat").gives("WA");
+    assert_eq!(rejected.column("message"), ["AssertionError: the sum is wrong"]);
     lab.run("run --checker check.c -- cat").exits(2).gives("JE").says("the checker did not build");
 }
 
@@ -85,7 +88,7 @@ fn an_interactor_talks_to_the_solution() {
         play("echo 1").gives("WA");
         play("echo 1; read -r reply; exit 1").gives("RE");
         play("echo 7; read -r reply; exit 1").gives("RE");
-        play("read -r -t 20 never").gives("TLE");
+        play("read -r -t 20 never").gives("TLE").says("flush the output");
         play("while [ $SECONDS -lt 20 ]; do :; done").gives("TLE");
         lab.assert_nothing_is_left();
     }

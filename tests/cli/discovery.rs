@@ -14,7 +14,8 @@ fn solutions_are_found_by_name_or_as_the_only_source() {
         ("first.py second.py", ""),
         ("generator.py", ""),
         ("CGTest.js", ""),
-        ("sol.cpp brute.cpp", " sum/sol.cpp"),
+        ("sol.cpp other.cpp", " sum/sol.cpp"),
+        ("a.cpp brute.py gen.py", " sum/a.cpp"),
     ];
     for (files, solutions) in table {
         let lab = Lab::with(&[("sum/tests/1.in", "1"), ("sum/tests/1.out", "1")]);

@@ -15,6 +15,11 @@ fn a_bare_function_is_called_and_what_it_prints_is_debug_output() {
             "main.py",
             "from math import floor\ndef _helper(): pass\ndef subtract(a, b):\n    print('debug')\n    return a - b\nif __name__ == '__main__':\n    exit(9)",
         ),
+        (
+            "python3",
+            "main.py",
+            "class Solution:\n    def subtract(self, a, b):\n        return print('debug') or a - b",
+        ),
         ("node", "main.js", "function subtract(a, b) { console.log('debug'); return a - b; }"),
         ("node", "main.js", "const subtract = async (a, b) => (console.log('debug'), a - b);"),
         (
@@ -45,6 +50,7 @@ fn values_are_compared_by_structure() {
         ("dict(b=1, Key_A=2)", "{Key_A: 2, b: 1}", "AC"),
         ("10**30", "1000000000000000000000000000000", "AC"),
         ("10**30 + 1", "1000000000000000000000000000000", "WA"),
+        ("2.0**60", "1152921504606846976", "AC"),
         ("None", "null", "AC"),
         ("float(\"nan\")", "null", "WA"),
         ("\"no\"", "no", "AC"),
@@ -66,6 +72,12 @@ fn undefined_is_not_null_and_long_integers_are_exact() {
     let cases = "- {args: [], returns: null}\n- {args: [null], returns: null}\n\
                  - {args: [9007199254740993], returns: 9007199254740993}\n- args: [1]\n  returns:";
     call("main.js", "const same = (x) => x;", cases).gives("WA AC AC JE");
+    call(
+        "main.js",
+        "Object.prototype.extra = () => 1; const power = (n) => 2 ** n;",
+        "- {args: [60], returns: 1152921504606846976}",
+    )
+    .gives("AC");
 }
 
 #[test]

@@ -67,6 +67,16 @@ fn add_refuses_and_leaves_everything_as_it_was() {
 }
 
 #[test]
+fn add_does_not_pass_a_pair_off_as_part_of_a_yaml_suite() {
+    let lab = Lab::with(&[
+        ("f/cases.yaml", "- {args: [], returns: 1}"),
+        ("t/cases.yaml", "tolerance: 0.1\ncases: [{expected: 1}]"),
+    ]);
+    lab.shell("echo [1] | katajudge add f").exits(2).says("its cases call a function");
+    lab.shell("echo 1 | katajudge add t").exits(0).says("do not apply to pairs");
+}
+
+#[test]
 fn the_schemas_know_the_keys() {
     let lab = Lab::with(&[]);
     assert!(lab.run("schema settings").exits(0).json()["properties"]["time_limit"].is_object());

@@ -26,6 +26,7 @@ mod settings;
 mod shards;
 mod stopping;
 mod stress;
+mod submissions;
 mod terminal;
 mod warm;
 mod watch;

@@ -49,8 +49,10 @@ fn cases_outside_the_filter_affect_nothing_but_a_bad_file_always_counts() {
 
 #[test]
 fn fail_fast_leaves_an_incomplete_record() {
-    let ran = three_cases().run("run --fail-fast -- cat").exits(1).gives("AC WA");
+    let lab = three_cases();
+    let ran = lab.run("run --fail-fast -- cat").exits(1).gives("AC WA");
     assert_eq!(ran.record()["complete"], false);
+    lab.run("run --failed -- cat").gives("WA").says("the last run stopped early");
 }
 
 #[test]

@@ -35,6 +35,9 @@ function decode(text) {
  */
 function encode(value, depth) {
   if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value === "number" && Number.isInteger(value) && Math.abs(value) < 1e21) {
+    return String(BigInt(value)); // Past 2 ** 53, `String` alone would round the last digits.
+  }
   if (value === null || ["undefined", "boolean", "number", "bigint"].includes(typeof value)) {
     return String(value);
   }
@@ -97,7 +100,8 @@ function declarations(source, lookUp) {
   const found = Object.create(null);
   for (const name of new Set(source.match(/[\p{ID_Start}_$][\p{ID_Continue}$]*/gu))) {
     try {
-      found[name] = lookUp(name);
+      const value = lookUp(name);
+      if (value !== Reflect.get(Object.prototype, name)) found[name] = value;
     } catch {
       // It is a keyword, or no name at the top level.
     }

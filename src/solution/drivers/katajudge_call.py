@@ -57,7 +57,8 @@ def encode(value: "Any", depth: int = DEEPEST) -> str:
     if isinstance(value, int):
         return int.__repr__(value)
     if isinstance(value, float):
-        text = float.__repr__(value)
+        # The shortest form of a large whole number is not its exact value.
+        text = f"{value:.1f}" if 2**53 <= abs(value) < 1e21 else float.__repr__(value)
         return FLOAT_WORDS.get(text, text)
     if isinstance(value, str):
         return quote(value)
@@ -108,6 +109,9 @@ def choose(names: "dict[str, Any]", wanted: str) -> "Callable[..., Any] | str":
         return function
     if found:
         return f"!JE several functions could be meant ({', '.join(found)}); name one in `function`"
+    if isinstance(names.get("Solution"), type):  # As on LeetCode.
+        instance = names["Solution"]()
+        return choose({name: getattr(instance, name) for name in vars(type(instance))}, wanted)
     known = ", ".join(public) or "none"
     return f"!RE the solution defines no function {wanted}".rstrip() + f"; its functions: {known}"
 
