@@ -25,4 +25,10 @@ check() {
 cargo package --quiet --locked --no-verify --allow-dirty
 tar -xzf target/package/katajudge-*.crate -C "$outside"
 check packaged --path "$outside"/katajudge-*
-check cloned --git "file://$checkout" --rev "$(git rev-parse HEAD)" katajudge
+
+# Cargo cannot fetch from a shallow checkout, so the committed files get a repository of their own.
+git init --quiet "$outside/repository"
+git archive HEAD | tar -x -C "$outside/repository"
+git -C "$outside/repository" add --all --force
+git -C "$outside/repository" -c user.name=CI -c user.email=ci@localhost commit --quiet --message Copy
+check cloned --git "file://$outside/repository" katajudge

@@ -104,7 +104,10 @@ fn an_output_that_the_checker_rejects_on_its_merits_is_not_recorded() {
 fn a_kill_during_the_write_leaves_the_old_file_whole() {
     let lab = Lab::with(&[("a.yaml", "- input: 1\n  expected: old\n")]);
     // The size limit's signal kills the judge in the middle of its write.
-    lab.shell("ulimit -c 0 -f 4; katajudge bless --overwrite -- seq 5000; exit $?").exits(153);
+    lab.shell(
+        "ulimit -c 0 -f 4; env --default-signal katajudge bless --overwrite -- seq 5000; exit $?",
+    )
+    .exits(153);
     assert_eq!(lab.read("a.yaml"), "- input: 1\n  expected: old\n");
     lab.run("run -- echo old").exits(0).gives("AC");
 }
