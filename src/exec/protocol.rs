@@ -29,6 +29,8 @@ pub struct Spec {
     pub warm_hook: Option<OsString>,
     /// Another launcher, for whose programs this one may wait without being idle.
     pub partner: Option<i32>,
+    /// The judge's thread that reads the output. Waiting for it to catch up is not being idle.
+    pub reader: i32,
 }
 
 impl Spec {
@@ -42,6 +44,7 @@ impl Spec {
             confinement: None,
             warm_hook: None,
             partner: None,
+            reader: rustix::thread::gettid().as_raw_pid(),
         }
     }
 }

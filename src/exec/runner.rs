@@ -20,6 +20,7 @@ use super::{launcher, sealed_file, tree};
 
 /// How soon a wait notices a cancellation.
 pub(super) const PATIENCE: Duration = Duration::from_millis(50);
+const USUAL_PIPE_BYTES: usize = 64 << 10;
 const READ_BYTES: usize = 256 << 10;
 
 /// Any other child of the judge was left by a launcher that somebody killed.
@@ -138,8 +139,8 @@ impl Runner {
                 &mut [PollFd::new(&self.socket, PollFlags::IN)],
                 Duration::from_millis(5),
             )?;
-        } else if let Some(pipe) = &pipes.stdout {
-            _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
+        } else {
+            pipes.stdout.iter().for_each(enlarge);
         }
         loop {
             let socket = report.is_none().then(|| self.socket.as_fd());
@@ -219,9 +220,17 @@ pub(super) fn read_ready<'b>(
         Some(pipe) if events.contains(PollFlags::IN) => pipe.read(buffer).unwrap_or(0),
         _ => 0,
     };
+    if (USUAL_PIPE_BYTES / 2..=USUAL_PIPE_BYTES).contains(&length) {
+        pipe.iter().for_each(enlarge);
+    }
     // With no writer left, a read that does not fill the buffer has emptied the pipe.
     if events.intersects(PollFlags::HUP | PollFlags::ERR) && length < buffer.len() {
         *pipe = None;
     }
     &buffer[..length]
+}
+
+/// A full pipe makes its two sides take turns, which is slow on a busy machine.
+fn enlarge(pipe: &PipeReader) {
+    _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
 }

@@ -60,7 +60,10 @@ impl<'a> Supervisor<'a> {
             let sample = tree::sample(&pids, limits.memory);
             self.add(self.reaped_cpu + sample.cpu, sample.memory);
             let elapsed = std::mem::replace(&mut last_tick, Instant::now()).elapsed();
-            if !sample.is_runnable && !self.spec.partner.is_some_and(tree::is_busy) {
+            if !sample.is_runnable
+                && tree::is_asleep(self.spec.reader)
+                && !self.spec.partner.is_some_and(tree::is_busy)
+            {
                 idle += elapsed;
             }
             if self.usage.memory > limits.memory {

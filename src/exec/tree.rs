@@ -111,6 +111,11 @@ pub fn is_busy(launcher: i32) -> bool {
     sample(&descendants(launcher, &[]), u64::MAX).is_runnable
 }
 
+/// Whether a thread waits for an event, and not for a CPU, a disk or its resumption.
+pub fn is_asleep(thread: i32) -> bool {
+    read_stat(&format!("/proc/{thread}/task/{thread}/stat")).is_none_or(|stat| stat.state == b'S')
+}
+
 /// A page that a forked child shares with its parent counts once.
 fn proportional_memory(pid: i32) -> Option<u64> {
     let text = match fs::read_to_string(format!("/proc/{pid}/smaps_rollup")) {

@@ -86,11 +86,11 @@ fn what_a_solution_leaves_running_is_ended_and_not_waited_for() {
 
 #[test]
 fn endless_output_is_cut_off_in_bounded_memory() {
-    for lab in Lab::for_each_user(&CASE) {
-        let mut running = lab.start("run --output-limit 500MiB -- timeout 20 yes");
+    for lab in with_solution("main.sh", "yes | head -c 2G; touch \"$TMPDIR/finished\"") {
+        let mut running = lab.start("run --output-limit 200MiB");
         assert!(running.peak_memory() < 100 << 10);
         running.finish().exits(1).gives("OLE");
-        lab.run("run -- timeout 20 yes").gives("OLE").says("the limit of 64 MiB");
+        lab.run("run").gives("OLE").says("the limit of 64 MiB");
         lab.assert_nothing_is_left();
     }
 }

@@ -49,6 +49,20 @@ fn a_kill_leaves_nothing_alive_and_the_earlier_reports_whole() {
 }
 
 #[test]
+fn waiting_for_a_judge_that_cannot_run_is_no_timeout() {
+    let script = "until [ -e \"$TMPDIR/../go\" ]; do sleep 0.05; done; head -c 1000000 /dev/zero >&2; echo 1";
+    let lab = Lab::with(&[("a.yaml", "expected: 1"), ("main.sh", script)]);
+    let running = lab.start("run -t 1");
+    wait_until("the solution runs", || lab.survivors().contains(&"sleep 0.05 ".into()));
+    running.send(Signal::STOP);
+    lab.write("../go", "");
+    // Longer than the solution may wait.
+    std::thread::sleep(std::time::Duration::from_secs(4));
+    running.send(Signal::CONT);
+    running.finish().exits(0);
+}
+
+#[test]
 fn a_full_disk_leaves_the_earlier_reports_whole() {
     let lab = Lab::with(&[("1.in", "1"), ("1.out", "1")]);
     lab.run("run -- cat").exits(0);

@@ -51,8 +51,13 @@ impl Running {
         peak
     }
 
-    pub fn signal(self, signal: Signal) -> Ran {
+    pub fn send(&self, signal: Signal) {
         rustix::process::kill_process(Pid::from_child(&self.child), signal).unwrap();
+    }
+
+    /// Sends a signal that ends it.
+    pub fn signal(self, signal: Signal) -> Ran {
+        self.send(signal);
         self.finish()
     }
 
