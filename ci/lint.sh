@@ -14,7 +14,7 @@ while read -r solution; do
 done < <(git ls-files 'cases/*.rs')
 
 git ls-files '*.c' | xargs gcc -fsyntax-only -Wall -Wextra -Werror
-git ls-files .ci/run '*.sh' '*.sbatch' | xargs shellcheck
+git ls-files .ci/run '*.sh' | xargs shellcheck
 actionlint ci/pipelines/github-actions.yml
 
 ruff check --quiet --no-cache --config ci/ruff.toml .

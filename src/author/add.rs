@@ -44,20 +44,12 @@ pub fn find_slot(
     };
     let mut own: Vec<&Suite> =
         suites.iter().filter(|suite| suite.folder == home).filter(is_of_pairs).collect();
-    let mut lists = suites.iter().filter(|suite| own.is_empty() && suite.folder == home);
-    if let Some(calls) = lists.clone().find(|suite| suite.cases.iter().all(|case| case.is_function))
-    {
-        let message = "its cases call a function, which a pair cannot; add `- args: […]` there, then run `katajudge bless`";
-        return Err(Problem::in_file(&calls.name, message));
-    }
-    let rules = load::rules_of_folder(project, folder, &Settings::default()).ok();
-    let unlike = lists.find(|suite| {
-        suite
-            .cases
-            .iter()
-            .all(|case| case.format == Format::Native && Some(&case.rules) != rules.as_ref())
-    });
-    let unlike = unlike.map(|suite| suite.name.clone());
+    let unlike = match own.is_empty() {
+        true => {
+            check_case_files(project, folder, suites.iter().filter(|suite| suite.folder == home))?
+        }
+        false => None,
+    };
     let mut name = name.unwrap_or_default();
     if own.len() > 1 {
         let puzzle;
@@ -130,6 +122,23 @@ pub fn find_slot(
         ["in", "out"].map(|extension| folder.join(format!("{name}.{extension}")))
     });
     Ok(Slot { input, expected, unlike })
+}
+
+/// Refuses a first pair beside function cases, and names a file whose settings it would not share.
+fn check_case_files<'s>(
+    project: &Project,
+    folder: &Path,
+    mut files: impl Iterator<Item = &'s Suite> + Clone,
+) -> Result<Option<String>, Problem> {
+    if let Some(calls) = files.clone().find(|suite| suite.cases.iter().all(|case| case.is_function))
+    {
+        let message = "its cases call a function, which a pair cannot; add `- args: […]` there, then run `katajudge bless`";
+        return Err(Problem::in_file(&calls.name, message));
+    }
+    let rules = load::rules_of_folder(project, folder, &Settings::default()).ok();
+    let has_own_rules =
+        |case: &Case| case.format == Format::Native && Some(&case.rules) != rules.as_ref();
+    Ok(files.find(|suite| suite.cases.iter().all(has_own_rules)).map(|suite| suite.name.clone()))
 }
 
 fn own_name(case: &Case) -> &str {

@@ -62,12 +62,14 @@ impl Judge<'_> {
     }
 
     fn hint(&self, job: &Job, attempt: &Attempt) -> Option<String> {
-        let was_refused = ["Permission denied", "permission denied", "not permitted"]
-            .iter()
-            .any(|sign| memchr::memmem::find(&attempt.stderr, sign.as_bytes()).is_some());
+        let was_refused = || {
+            ["Permission denied", "permission denied", "not permitted"]
+                .iter()
+                .any(|sign| memchr::memmem::find(&attempt.stderr, sign.as_bytes()).is_some())
+        };
         let has_waited = attempt.usage.cpu < job.case.rules.time_limit;
         let hint = match attempt.verdict {
-            Verdict::RuntimeError if was_refused && self.workshop.sandbox.is_some() => {
+            Verdict::RuntimeError if self.workshop.sandbox.is_some() && was_refused() => {
                 "--sandbox may have refused it a file or a system call"
             }
             Verdict::TimeLimit if has_waited && job.case.rules.interactor.is_some() => {

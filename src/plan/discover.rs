@@ -32,15 +32,25 @@ struct Place {
     is_for_solutions: bool,
 }
 
-/// A word of the `problem`'s own name marks nothing: "Checker Challenge" may have a `checker.cpp`.
-fn is_named_like(list: &str, name: &str, problem: &str) -> bool {
-    let own: Vec<&str> = words::spans(problem).into_iter().map(|span| &problem[span]).collect();
-    let is_own = |word: &str| own.iter().any(|own| own.eq_ignore_ascii_case(word));
+/// The first and the last word of a name.
+fn end_words(name: &str) -> impl Iterator<Item = &str> {
     let spans = words::spans(name);
-    let ends = [spans.first(), spans.last()].into_iter().flatten().map(|span| &name[span.clone()]);
+    let ends = [spans.first(), spans.last()].map(|span| span.map(|span| &name[span.clone()]));
     // In `CGTest`, no lower-case letter comes before the last word.
     let after_acronym = name.rfind(|c: char| c.is_ascii_uppercase()).map(|at| &name[at..]);
-    ends.chain(after_acronym).any(|word| listed(list, word) && !is_own(word))
+    ends.into_iter().chain([after_acronym]).flatten()
+}
+
+fn is_named_like(list: &str, name: &str) -> bool {
+    end_words(name).any(|word| listed(list, word))
+}
+
+/// A word of the problem's own name marks nothing: "Checker Challenge" may have a `checker.cpp`.
+fn is_helper_of(problem: &str, name: &str) -> bool {
+    let is_own = |word: &str| {
+        words::spans(problem).into_iter().any(|span| problem[span].eq_ignore_ascii_case(word))
+    };
+    end_words(name).any(|word| listed(HELPERS, word) && !is_own(word))
 }
 
 /// An `input.txt` and `output.txt` at the root, which its owner uses for one problem after another.
@@ -63,7 +73,9 @@ impl<'a> Finder<'a> {
         notes: &mut Vec<String>,
     ) -> Result<Vec<SolutionRef>, String> {
         let mut places = self.places(&suite.folder, rules);
-        places.retain(|place| place.is_for_solutions || !is_scratch_pair(self.project, suite));
+        if is_scratch_pair(self.project, suite) {
+            places.retain(|place| place.is_for_solutions);
+        }
         let mut names = vec![suite.short_name.clone()];
         let mut searched = format!("{} and its subfolders", self.project.name(&suite.folder));
         if places.iter().all(|place| place.files.is_empty()) && self.may_search_parent(suite, rules)
@@ -80,11 +92,10 @@ impl<'a> Finder<'a> {
         let (runnable, foreign): (Vec<_>, Vec<_>) =
             found.into_iter().partition(|file| is_runnable(file, &rules.languages));
         if !runnable.is_empty() {
-            for name in foreign.iter().map(|file| self.project.name(file)) {
-                let note =
-                    format!("{name}: not judged, since its language is not under `languages`");
-                notes.extend((!notes.contains(&note)).then_some(note));
-            }
+            notes.extend(foreign.iter().map(|file| {
+                let name = self.project.name(file);
+                format!("{name}: not judged, since its language is not under `languages`")
+            }));
             return Ok(runnable.into_iter().map(|file| ProgramRef::file(file).into()).collect());
         }
         let others: Vec<_> = places
@@ -151,7 +162,7 @@ impl<'a> Finder<'a> {
         for inner in inner {
             let name = file_name(&inner);
             if !self.problem_folders.contains(&*inner)
-                && !is_named_like(HELPERS, &name, "")
+                && !is_named_like(HELPERS, &name)
                 && !paths::is_tool_folder(&inner)
             {
                 let is_for_solutions = is_language_name(&name) || listed(SOLUTION_FOLDERS, &name);
@@ -203,8 +214,8 @@ fn choose<'p>(
     let could_solve = |file: &&PathBuf| {
         !only_by_name
             && !listed(HELPERS, &file_name(parent(file)))
-            && !is_named_like(HELPERS, &stem(file), &names[0])
-            && !is_named_like(TOOLS, &stem(file), "")
+            && !is_helper_of(&names[0], &stem(file))
+            && !is_named_like(TOOLS, &stem(file))
             && !is_set_as_helper(file)
     };
     let only = |files: Vec<&'p PathBuf>| if files.len() == 1 { files } else { Vec::new() };
@@ -217,20 +228,12 @@ fn choose<'p>(
             .filter(is_conventional)
             .collect::<Vec<_>>()
     };
+    let at_top = || places[0].files.iter().filter(could_solve);
     let attempts: [&dyn Fn() -> Vec<&'p PathBuf>; 6] = [
         &|| by_name(!only_by_name),
         &|| by_name(false),
-        &|| only(places[0].files.iter().filter(could_solve).collect()),
-        &|| {
-            only(
-                places[0]
-                    .files
-                    .iter()
-                    .filter(could_solve)
-                    .filter(|file| !is_named_like(REFERENCES, &stem(file), ""))
-                    .collect(),
-            )
-        },
+        &|| only(at_top().collect()),
+        &|| only(at_top().filter(|file| !is_named_like(REFERENCES, &stem(file))).collect()),
         &|| {
             in_places(true)
                 .skip(1)

@@ -5,7 +5,7 @@ mod filter;
 pub mod programs;
 mod select;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 pub use filter::Filter;
@@ -139,6 +139,9 @@ impl<'c> Plan<'c> {
         jobs.iter_mut().enumerate().for_each(|(index, job)| job.index = index);
         let mut recipes: Vec<(Recipe, usize)> = planner.numbers.into_iter().collect();
         recipes.sort_by_key(|(_, number)| *number);
+        // Suites that share a glob or a folder make the same notes.
+        let mut noted = HashSet::new();
+        planner.notes.retain(|note| noted.insert(note.clone()));
         Self {
             jobs,
             recipes: recipes.into_iter().map(|(recipe, _)| recipe).collect(),

@@ -137,12 +137,11 @@ impl Resolver<'_> {
                         || (is_executable(path) && path.extension().is_none())
                 }
             };
-            let note = format!(
-                "{}: matches the glob but is no program, so it is not judged",
-                self.project.name(path)
-            );
-            if !is_program && !is_header(path) && !notes.contains(&note) {
-                notes.push(note);
+            if !is_program && !is_header(path) {
+                let name = self.project.name(path);
+                notes.push(format!(
+                    "{name}: matches the glob but is no program, so it is not judged"
+                ));
             }
             is_program
         });

@@ -1,5 +1,6 @@
 //! A solution that is a folder: which file starts it, and which others belong to its build.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::languages::{self, CUSTOM};
@@ -61,18 +62,20 @@ fn entries<'f>(folder: &Path, files: &'f [PathBuf]) -> Vec<&'f Path> {
 }
 
 fn keep_least<K: Ord>(files: &mut Vec<&Path>, key: impl Fn(&Path) -> K) {
-    let least = files.iter().map(|file| key(file)).min();
-    files.retain(|file| Some(key(file)) == least);
+    // Each key is made once, since some read the file.
+    let keys: Vec<K> = files.iter().map(|file| key(file)).collect();
+    let least = keys.iter().min();
+    let kept = files.iter().zip(&keys).filter(|(_, key)| Some(*key) == least);
+    *files = kept.map(|(file, _)| *file).collect();
 }
 
-fn any_line(file: &Path, test: impl Fn(&str) -> bool) -> bool {
-    read_file(file)
-        .is_ok_and(|text| String::from_utf8_lossy(&text).lines().map(str::trim).any(test))
+fn text_of(file: &Path) -> String {
+    read_file(file).map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).unwrap_or_default()
 }
 
 fn has_main(file: &Path) -> bool {
     let signs = [" main(", " main (", "__main__"];
-    any_line(file, |line| {
+    text_of(file).lines().map(str::trim).any(|line| {
         !line.starts_with(['/', '*', '#'])
             && signs.iter().any(|sign| format!(" {line}").contains(sign))
     })
@@ -80,16 +83,19 @@ fn has_main(file: &Path) -> bool {
 
 /// Those of `others` that the compiler must be given beside `entry`.
 pub fn compiled_with(entry: &Path, others: &[PathBuf]) -> Vec<PathBuf> {
-    let is_included = |file: &Path| {
-        let name = file_name(file);
-        let includes =
-            |line: &str| line.starts_with('#') && line.split(['"', '/']).any(|part| part == name);
-        others.iter().map(PathBuf::as_path).chain([entry]).any(|source| any_line(source, includes))
-    };
+    let texts: Vec<String> =
+        others.iter().map(PathBuf::as_path).chain([entry]).map(text_of).collect();
+    let lines = texts.iter().flat_map(|text| text.lines()).map(str::trim);
+    let included: HashSet<&str> = lines
+        .filter(|line| line.starts_with('#'))
+        .flat_map(|line| line.split(['"', '/']))
+        .collect();
     let is_unit = |file: &&PathBuf| {
         // Go finds the packages in other folders by itself.
         let is_other_package = extension(entry) == "go" && parent(file) != parent(entry);
-        extension(file) == extension(entry) && !is_other_package && !is_included(file)
+        extension(file) == extension(entry)
+            && !is_other_package
+            && !included.contains(&*file_name(file))
     };
     others.iter().filter(is_unit).cloned().collect()
 }
