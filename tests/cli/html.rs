@@ -101,6 +101,41 @@ fn markup_stays_text_and_the_page_fits_a_phone_offline() {
 }
 
 #[test]
+fn the_chart_starts_with_the_case_nearest_its_limit() {
+    if lacks(&["chromium"]) {
+        return;
+    }
+    let cases = "- {name: quick, input: 0, expected: ''}\n\
+                 - {name: slow, input: 20, expected: '', time_limit: 100ms}";
+    let lab = Lab::with(&[("a.yaml", cases), ("main.sh", "read -r x; sleep $x")]);
+    lab.run("run").gives("AC TLE");
+    let script = r#"
+        const isFull = (bar) => bar.offsetWidth === bar.parentNode.clientWidth;
+        return [shown(".chart .name"), [...page.querySelectorAll(".chart i")].map(isFull)];"#;
+    let expected = json!(["a.yaml/slow main.sh,a.yaml/quick main.sh", [true, false]]);
+    assert_eq!(browse(&lab, 1200, script), expected);
+}
+
+#[test]
+fn the_page_follows_the_colour_scheme() {
+    if lacks(&["chromium"]) {
+        return;
+    }
+    let lab = changed_project();
+    lab.run("run").exits(1);
+    // A frame takes its preferred scheme from the element that holds it.
+    let script = r#"
+        const isLight = (colour) => colour.match(/\d+/)[0] > 127;
+        return ["light", "dark"].map((scheme) => {
+          document.querySelector("iframe").style.colorScheme = scheme;
+          document.body.getBoundingClientRect();
+          const style = frames[0].getComputedStyle(page.body);
+          return [style.backgroundColor, style.color].map(isLight);
+        });"#;
+    assert_eq!(browse(&lab, 1200, script), json!([[true, false], [false, true]]));
+}
+
+#[test]
 fn a_huge_run_stays_small_and_says_what_it_left_out() {
     let empty = "[[_, _, _], [_, _, _], [_, _, _]]";
     let case = |n: usize| {

@@ -1,12 +1,14 @@
 //! Starting a suite, adding pairs, and the helps for editors and shells.
 
-use crate::support::Lab;
+use crate::support::{Lab, lacks};
 
 #[test]
 fn init_gives_a_suite_that_passes_and_never_overwrites() {
     let lab = Lab::with(&[]);
     lab.run("init").exits(0).says("next: katajudge run .");
-    lab.run("run --no-reports").exits(0).says("3 accepted").never_says("note:");
+    if !lacks(&["python3"]) {
+        lab.run("run --no-reports").exits(0).says("3 accepted").never_says("note:");
+    }
     assert!(lab.read("cases.yaml").contains("$schema=.katajudge/cases.schema.json"));
     assert_eq!(lab.read(".katajudge/cases.schema.json"), lab.run("schema cases").stdout);
     lab.remove("cases.yaml");

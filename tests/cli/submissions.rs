@@ -74,3 +74,10 @@ fn a_name_matches_in_any_case_and_those_without_a_file_are_named() {
     let lab = handed_in(&[("a/sum.sh", "echo 3"), ("b/Sum.sh", "echo 4"), ("c/other.sh", "")]);
     lab.run("run tasks -s 'class/*/{name}.sh'").gives("AC WA").says("no solution in class/c");
 }
+
+#[test]
+fn a_match_that_is_no_program_is_named_once_for_all_suites() {
+    let lab = handed_in(&[("a.sh", "echo 3"), ("b.zip", "")]);
+    lab.pair("tasks/other/1", "0 3\n", "3\n");
+    lab.run("run tasks -s 'class/*'").gives("AC AC").says_times(1, "class/b.zip: matches the glob");
+}

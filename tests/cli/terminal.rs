@@ -1,6 +1,6 @@
 //! The report in a terminal.
 
-use crate::support::Lab;
+use crate::support::{Lab, lacks};
 
 fn one_failure() -> Lab {
     let cases = "- {name: right, input: a, expected: a}\n\
@@ -55,4 +55,24 @@ fn a_thousand_failures_do_not_print_a_thousand_diffs() {
     let lab = Lab::with(&[("a.yaml", &"- {input: 1, expected: 2}\n".repeat(1_000))]);
     let ran = lab.run("run -- cat").exits(1).says("1,000 failed").says("and 982 more");
     ran.says_times(3, "diff  - expected");
+}
+
+#[test]
+fn progress_is_drawn_on_a_terminal_and_nowhere_else() {
+    if lacks(&["script"]) {
+        return;
+    }
+    // The second case waits until the first is counted on the screen.
+    let solution = "read -r x; for _ in {1..200}; do\n\
+                    [ $x = 1 ] || grep -qs ' 1/2 ' \"$SCREEN\" && break; sleep 0.05; done; echo $x";
+    let lab = Lab::with(&[("p/main.sh", solution), ("p/gen.sh", "echo $1"), ("p/ref.sh", "cat")]);
+    lab.pair("p/1", "1\n", "1\n");
+    lab.pair("p/2", "2\n", "2\n");
+    for command in ["run", "stress p --generator p/gen.sh --reference p/ref.sh --runs 2"] {
+        let typed = format!("stty cols 100 rows 24; katajudge {command} -j 1 -t 30 --color never");
+        let on_terminal =
+            format!("SCREEN=$PWD/../screen TERM=xterm script -qefc '{typed}' ../screen");
+        lab.shell(&on_terminal).exits(0).says("] 1/2 ");
+    }
+    lab.run("run -- cat").exits(0).never_says("] ");
 }
