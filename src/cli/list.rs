@@ -52,16 +52,23 @@ pub fn run(context: &Context, args: &Args) -> Result<Outcome, Problem> {
                 .nothing_found(context, catalog.suites.iter().map(|suite| suite.cases.len()).sum()),
         );
     }
+    let notes = [&catalog.notes[..], &plan.notes].concat();
     if args.json {
-        context.console.print_raw(&json(context, &catalog, &cases, &errors));
+        context.console.print_raw(&json(context, &catalog, &notes, &cases, &errors));
     } else {
-        context.console.print(&text(context, &catalog, &plan.notes, &cases));
+        context.console.print(&text(context, &catalog, &notes, &cases));
         errors.iter().for_each(|error| context.console.report(error));
     }
     Ok(if errors.is_empty() { Outcome::Passed } else { Outcome::Error })
 }
 
-fn json(context: &Context, catalog: &Catalog, cases: &[&[Job]], errors: &[Problem]) -> String {
+fn json(
+    context: &Context,
+    catalog: &Catalog,
+    notes: &[String],
+    cases: &[&[Job]],
+    errors: &[Problem],
+) -> String {
     #[derive(Serialize)]
     struct Listed<'a> {
         suite: &'a str,
@@ -97,17 +104,13 @@ fn json(context: &Context, catalog: &Catalog, cases: &[&[Job]], errors: &[Proble
     let passed_over = catalog.passed_over.iter().map(
         |file| serde_json::json!({"file": context.project.name(&file.path), "reason": file.reason}),
     );
-    let listing = Listing {
-        cases: cases.collect(),
-        errors,
-        passed_over: passed_over.collect(),
-        notes: &catalog.notes,
-    };
+    let listing =
+        Listing { cases: cases.collect(), errors, passed_over: passed_over.collect(), notes };
     // The escape keeps a name from being a command to a CI runner, and means the same to JSON.
     serde_json::to_string_pretty(&listing).unwrap_or_default().replace("##[", "#\\u0023[") + "\n"
 }
 
-fn text(context: &Context, catalog: &Catalog, plan_notes: &[String], cases: &[&[Job]]) -> String {
+fn text(context: &Context, catalog: &Catalog, notes: &[String], cases: &[&[Job]]) -> String {
     let painter = context.console.painter;
     let is_verbose = context.console.verbosity == Verbosity::Verbose;
     let suites: Vec<&[&[Job]]> =
@@ -158,13 +161,7 @@ fn text(context: &Context, catalog: &Catalog, plan_notes: &[String], cases: &[&[
             painter.paint(DIM, &file.reason)
         );
     }
-    out.extend(
-        catalog
-            .notes
-            .iter()
-            .chain(plan_notes)
-            .map(|note| painter.paint(DIM, &format!("note: {note}")) + "\n"),
-    );
+    out.extend(notes.iter().map(|note| painter.paint(DIM, &format!("note: {note}")) + "\n"));
     let whole = cases
         .iter()
         .filter(|jobs| jobs[0].case.input.is_some() && jobs[0].case.expected.is_some())

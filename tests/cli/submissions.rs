@@ -81,3 +81,12 @@ fn a_match_that_is_no_program_is_named_once_for_all_suites() {
     lab.pair("tasks/other/1", "0 3\n", "3\n");
     lab.run("run tasks -s 'class/*'").gives("AC AC").says_times(1, "class/b.zip: matches the glob");
 }
+
+#[test]
+fn both_forms_of_list_name_those_without_a_file() {
+    let lab = handed_in(&[("a/sum.sh", "echo 3"), ("c/other.sh", "")]);
+    let line = "list tasks -s 'class/*/{name}.sh'";
+    lab.run(line).exits(0).says("no solution in class/c");
+    let listing = lab.run(&format!("{line} --json")).exits(0).json();
+    assert!(listing["notes"].to_string().contains("no solution in class/c"), "{listing}");
+}
