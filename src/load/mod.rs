@@ -15,6 +15,7 @@ pub mod syntax;
 mod tests;
 mod walk;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -24,7 +25,7 @@ use gather::Gathered;
 
 use crate::base::order::natural;
 use crate::base::paths::Project;
-use crate::model::case::Suite;
+use crate::model::case::{Case, Suite};
 use crate::model::problem::Problem;
 use crate::model::settings::{Rules, Settings};
 
@@ -60,17 +61,10 @@ pub fn load(project: &Project, paths: &[PathBuf], flags: &Settings) -> Catalog {
 
     let mut catalog = out.into_catalog(project, paths);
     catalog.problems.extend(cascade.into_problems());
-    // A single folder without cases may be one that `add` or `stress` is about to fill.
-    for path in paths.iter().filter(|path| path.exists() && (paths.len() > 1 || !path.is_dir())) {
+    for path in paths_without_cases(&catalog.suites, paths) {
         let name = project.name(path);
-        let mut cases = catalog.suites.iter().flat_map(|suite| &suite.cases);
-        if !cases.any(|case| case.files().any(|file| file.starts_with(path)))
-            && !catalog
-                .problems
-                .iter()
-                .flat_map(|problem| &problem.file)
-                .any(|file| Path::new(file).starts_with(&name))
-        {
+        let mut faulty = catalog.problems.iter().flat_map(|problem| &problem.file);
+        if !faulty.any(|file| Path::new(file).starts_with(&name)) {
             let remedy = "name cases here, and solutions with -s, with quotes around a glob";
             catalog
                 .problems
@@ -81,6 +75,21 @@ pub fn load(project: &Project, paths: &[PathBuf], flags: &Settings) -> Catalog {
     catalog.problems.sort_by(|a, b| natural(&file(a), &file(b)).then(a.line.cmp(&b.line)));
     catalog.problems.dedup();
     catalog
+}
+
+fn paths_without_cases<'p>(suites: &[Suite], paths: &'p [PathBuf]) -> Vec<&'p Path> {
+    // A single folder without cases may be one that `add` or `stress` is about to fill.
+    let needs_cases = |path: &&Path| path.exists() && (paths.len() > 1 || !path.is_dir());
+    let in_order = paths.iter().map(PathBuf::as_path);
+    let mut unmet: HashSet<&Path> = in_order.clone().filter(needs_cases).collect();
+    let files = suites.iter().flat_map(|suite| &suite.cases).flat_map(Case::files);
+    for holder in files.flat_map(Path::ancestors) {
+        if unmet.is_empty() {
+            break;
+        }
+        unmet.remove(holder);
+    }
+    in_order.filter(|path| unmet.contains(path)).collect()
 }
 
 /// The rules that a new pair in `folder` would be judged by.
@@ -97,7 +106,7 @@ pub fn cases_in(
     project: &Project,
     source: &syntax::Source,
     flags: &Settings,
-) -> Result<Vec<crate::model::case::Case>, Problem> {
+) -> Result<Vec<Case>, Problem> {
     let reading = documents::read(&Cascade::new(project, flags), source, true);
     reading.map(documents::Reading::into_cases).map_err(|mut problems| problems.swap_remove(0))
 }
