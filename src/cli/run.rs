@@ -187,10 +187,10 @@ impl Round<'_> {
             (args.failed && !self.is_only_failed)
                 .then(|| "none of these cases failed last time, so all were run".into()),
         );
-        notes.extend(
-            self.run.last.iter().filter(|last| self.is_only_failed && !last.complete)
-                .map(|_| "the last run stopped early, and the cases that it did not reach are still not judged".into()),
-        );
+        if self.is_only_failed && self.run.last.iter().any(|last| !last.complete) {
+            let unreached = "the cases that it did not reach are still not judged";
+            notes.push(format!("the last run stopped early, and {unreached}"));
+        }
         let is_shard = args.shard.is_some();
         let selection = Selection {
             paths: paths.iter().map(|path| context.project.name(path)).collect(),

@@ -139,10 +139,9 @@ impl Judge<'_> {
                 if trial.is_function { compare::returned_values } else { compare::outputs };
             attempt.difference = compare(expected, &attempt.output, &trial.rules.comparison);
         }
-        if let Some(difference) = attempt
-            .difference
-            .as_mut()
-            .filter(|_| attempt.output.is_empty() && trial.rules.output_file.is_none())
+        if let Some(difference) = &mut attempt.difference
+            && attempt.output.is_empty()
+            && trial.rules.output_file.is_none()
         {
             difference.hint = file_instead_of_output(worker).or(difference.hint.take());
         }

@@ -120,12 +120,14 @@ fn find_entry(
         return Ok((path.into(), Vec::new()));
     }
     folder::split(folder, custom).map_err(|choices| {
-        let names: Vec<_> = choices.iter().take(3).map(|file| paths::relative(file, folder)).collect();
-        let (name, cause) = (workshop.project.name(folder), match choices.len() {
+        let names: Vec<_> =
+            choices.iter().take(3).map(|file| paths::relative(file, folder)).collect();
+        let cause = match choices.len() {
             0 => "holds no source file".into(),
             _ => format!("could start from any of {}", names.join(", ")),
-        });
-        NotReady::Judge(format!("the folder {name} {cause}; give it one main.* at its top, or name a file or a quoted glob"))
+        };
+        let remedy = "give it one main.* at its top, or name a file or a quoted glob";
+        NotReady::Judge(format!("the folder {} {cause}; {remedy}", workshop.project.name(folder)))
     })
 }
 
