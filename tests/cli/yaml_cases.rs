@@ -59,6 +59,7 @@ fn mistakes_name_the_file_the_line_and_the_remedy() {
         ("cases:\n\t- input: 1\n", 2, "indent with spaces, not tabs"),
         ("input: 1\nexpected: 1\n---\ninput: 2\nexpected: a: b\n", 5, "not valid YAML"),
         ("testcases:\n- {input: 1, expected: 1}\n", 1, "did you mean `cases`?"),
+        ("pipeline: x\ncases:\n- {input: 1, expected: 1}\n", 1, "list it under `ignore`"),
         ("- input: 1\n  returns: 1\n", 1, "`input` does not go with `returns`"),
     ];
     for (text, line, message) in mistakes {
