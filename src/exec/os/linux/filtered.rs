@@ -1,49 +1,60 @@
-//! A thread of the launcher that is under the sandbox's seccomp filters, and starts confined programs.
+//! A thread of the launcher that is under the sandbox's seccomp filters, and runs confined programs.
 //!
 //! Loading a filter takes longer than a small case does. A child of this thread has them for nothing.
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::io;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use super::seccomp::{self, Filter};
 use crate::exec::Confinement;
 
-type Errand = Box<dyn FnOnce() -> io::Result<(i32, i32)> + Send>;
-
-pub struct Filtered {
-    pub kind: Confinement,
-    /// With this, a child can still lead a process group. It is gone once the child has called `execve`.
-    pub password: u64,
-    errands: Sender<Errand>,
-    answers: Receiver<io::Result<(i32, i32)>>,
+thread_local! {
+    static LOADED: Cell<Option<(Confinement, u64)>> = const { Cell::new(None) };
 }
 
-impl Filtered {
-    pub fn start(kind: Confinement) -> io::Result<Self> {
-        let mut random = [0; 8];
-        rustix::rand::getrandom(&mut random, rustix::rand::GetRandomFlags::empty())?;
-        let password = u64::from_ne_bytes(random);
-        let filters = seccomp::compile(kind, password)?;
-        let ((errands, taken), (given, answers)) = (mpsc::channel::<Errand>(), mpsc::channel());
+/// With this, a child can still lead a process group. It is gone once the child has called `execve`.
+/// Fails unless the calling thread is under the filters of `kind`.
+pub fn password(kind: Confinement) -> io::Result<u64> {
+    let loaded = LOADED.get().filter(|(loaded, _)| *loaded == kind);
+    loaded.map(|(_, password)| password).ok_or(io::ErrorKind::InvalidInput.into())
+}
+
+/// It lives as long as the launcher, since a child dies with the thread that started it.
+pub struct Filtered<State> {
+    pub kind: Confinement,
+    lent: Sender<State>,
+    returned: Receiver<State>,
+}
+
+impl<State: Send + 'static> Filtered<State> {
+    pub fn start(kind: Confinement, work: fn(State) -> State) -> io::Result<Self> {
+        let ((lent, taken), (given, returned)) = (mpsc::channel(), mpsc::channel());
+        let (tell, told) = mpsc::channel();
         std::thread::Builder::new().spawn(move || {
-            let confined = give_up_privileges().and_then(|()| filters.iter().try_for_each(load));
-            let is_confined = confined.is_ok();
-            _ = given.send(confined.map(|()| (0, 0)));
-            taken
-                .into_iter()
-                .take_while(|_| is_confined)
-                .for_each(|errand| _ = given.send(errand()));
+            _ = tell.send(confine_this_thread(kind));
+            taken.into_iter().for_each(|state| _ = given.send(work(state)));
         })?;
-        answers.recv().map_err(io::Error::other)??;
-        Ok(Self { kind, password, errands, answers })
+        told.recv().map_err(io::Error::other)??;
+        Ok(Self { kind, lent, returned })
     }
 
-    /// Returns when the errand has been done.
-    pub fn run(&self, errand: Errand) -> io::Result<(i32, i32)> {
-        self.errands.send(errand).map_err(|_| io::ErrorKind::BrokenPipe)?;
-        self.answers.recv().map_err(io::Error::other)?
+    /// Waits until the thread has done its work on `state`. `None` if the thread is gone.
+    pub fn lend(&self, state: State) -> Option<State> {
+        self.lent.send(state).ok()?;
+        self.returned.recv().ok()
     }
+}
+
+fn confine_this_thread(kind: Confinement) -> io::Result<()> {
+    let mut random = [0; 8];
+    rustix::rand::getrandom(&mut random, rustix::rand::GetRandomFlags::empty())?;
+    let password = u64::from_ne_bytes(random);
+    give_up_privileges()?;
+    seccomp::compile(kind, password)?.iter().try_for_each(load)?;
+    LOADED.set(Some((kind, password)));
+    Ok(())
 }
 
 /// Of the calling thread alone.

@@ -5,12 +5,11 @@ use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::ptr::{null, null_mut, with_exposed_provenance_mut};
+use std::ptr::{null, null_mut};
 
 use rustix::process::{Resource, Rlimit};
 
-use super::filtered::{self, Filtered};
-use super::{landlock, seccomp};
+use super::{filtered, landlock, seccomp};
 use crate::exec::Spec;
 use crate::exec::os::posix::process::{assignment, c_string, resource_limits};
 
@@ -20,8 +19,6 @@ const CLONE_FLAGS: c_int = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDF
 pub struct Spawner {
     inherited: Vec<CString>,
     stack: Vec<u128>,
-    /// One for each kind of confinement, from its first use.
-    filtered: Vec<Filtered>,
 }
 
 pub struct Child {
@@ -63,10 +60,10 @@ impl Spawner {
     pub fn new() -> Self {
         let inherited =
             std::env::vars_os().filter_map(|variable| assignment(&variable).ok()).collect();
-        Self { inherited, stack: vec![0; STACK_BYTES / 16], filtered: Vec::new() }
+        Self { inherited, stack: vec![0; STACK_BYTES / 16] }
     }
 
-    /// `files` become descriptors 0, 1, 2 and so on.
+    /// `files` become descriptors 0, 1, 2 and so on. Only a filtered thread starts a confined program.
     pub fn spawn(
         &mut self,
         spec: &Spec,
@@ -81,22 +78,17 @@ impl Spawner {
                 && !spec.env.iter().any(|(added, _)| Some(added.as_bytes()) == name)
         };
         let env = self.inherited.iter().filter(is_kept).chain(&added);
-        let is_new = |kind: &_| self.filtered.iter().all(|known| known.kind != *kind);
-        if let Some(kind) = spec.confinement.filter(is_new) {
-            self.filtered.push(Filtered::start(kind)?);
-        }
-        let thread = self.filtered.iter().find(|known| Some(known.kind) == spec.confinement);
-        let confine = |thread: &Filtered| -> io::Result<Confined> {
+        let confine = |kind| -> io::Result<Confined> {
             Ok(Confined {
                 ruleset: ruleset.ok_or(io::ErrorKind::InvalidInput)?,
-                password: thread.password,
+                password: filtered::password(kind)?,
                 signal_filter: (!landlock::covers_signals())
                     .then(seccomp::signal_filter)
                     .transpose()?,
                 reads_own_maps: spec.reads_own_maps,
             })
         };
-        let sandbox = thread.map(confine).transpose()?;
+        let sandbox = spec.confinement.map(confine).transpose()?;
         let mut plan = Plan {
             path: c_string(&spec.words[0])?,
             words: words.iter().map(|word| word.as_ptr()).chain([null()]).collect(),
@@ -107,17 +99,13 @@ impl Spawner {
             sandbox,
             errno: 0,
         };
-        let top = self.stack.as_mut_ptr_range().end.expose_provenance();
-        let address = (&raw mut plan).expose_provenance();
-        let clone = move || {
-            let ([top, plan], mut pidfd) =
-                ([top, address].map(with_exposed_provenance_mut::<c_void>), -1);
-            // SAFETY: the launcher's threads all sleep until the child has called `execve` or
-            // exited. Until then the child alone uses the plan and the stack, which both outlive it.
-            let pid = unsafe { libc::clone(child_main, top, CLONE_FLAGS, plan, &raw mut pidfd) };
-            check(pid).map(|()| (pid, pidfd))
+        let (top, mut pidfd) = (self.stack.as_mut_ptr_range().end.cast(), -1 as c_int);
+        // SAFETY: the launcher's threads all sleep until the child has called `execve` or exited.
+        // Until then the child alone uses the plan and the stack, which both outlive it.
+        let pid = unsafe {
+            libc::clone(child_main, top, CLONE_FLAGS, (&raw mut plan).cast(), &raw mut pidfd)
         };
-        let (pid, pidfd) = thread.map_or_else(clone, |thread| thread.run(Box::new(clone)))?;
+        check(pid)?;
         // SAFETY: `clone` made this descriptor, and nothing else owns it.
         let pidfd = unsafe { OwnedFd::from_raw_fd(pidfd) };
         if plan.errno != 0 {
