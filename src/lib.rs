@@ -19,6 +19,8 @@ mod load;
 
 mod plan;
 
+mod build;
+
 mod judge;
 
 mod record;
@@ -26,7 +28,6 @@ mod record;
 mod report;
 
 // What those stages are made of.
-mod build;
 mod compare;
 mod exec;
 mod files;

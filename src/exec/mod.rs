@@ -20,8 +20,6 @@ mod workspace;
 pub use backend::choose_backend;
 pub use capture::Capture;
 pub use limits::{Limits, Stop, Usage};
-#[cfg(windows)]
-pub use os::free_bytes;
 pub use os::{ThreadClock, attached, is_executable, most_workers, serve_if_launcher, shell};
 pub use programs::{answer_to_katajudge, find_command, find_program};
 pub use runner::{Echo, Finished, Launch, Runner, Stream};

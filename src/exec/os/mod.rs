@@ -23,8 +23,6 @@ pub use family::host::{attached, is_executable, most_workers, shell};
 pub use family::pipes::{Event, Handle, Inlet, Interest, LAG, Outlet, as_file, handle, wait_for};
 pub use family::tree::Tree;
 pub use system::ThreadClock;
-#[cfg(windows)]
-pub use system::free_bytes;
 
 #[cfg(target_os = "linux")]
 pub use linux::{BACKENDS, check_sandbox, sealed_file, serve_if_launcher};

@@ -2,9 +2,13 @@
 
 use std::fs::{self, File, Permissions};
 use std::io;
+use std::os::windows::ffi::OsStrExt;
 use std::os::windows::fs::{MetadataExt, symlink_dir, symlink_file};
 use std::path::{Path, PathBuf};
+use std::ptr::null_mut;
 use std::time::SystemTime;
+
+use windows_sys::Win32::Storage::FileSystem::GetDiskFreeSpaceExW;
 
 /// In Windows's own units of 100 ns.
 const SECOND: u64 = 10_000_000;
@@ -30,8 +34,12 @@ pub fn folder_identity(folder: &Path) -> Option<(u64, Option<SystemTime>)> {
     folder.metadata().ok().map(|found| (0, found.created().ok()))
 }
 
+#[allow(unsafe_code)]
 pub fn room(folder: &Path) -> u64 {
-    crate::exec::free_bytes(folder).unwrap_or(u64::MAX)
+    let (name, mut free) = (Vec::from_iter(folder.as_os_str().encode_wide().chain([0])), 0);
+    // SAFETY: the name ends in a zero, and the other two figures may be left out.
+    let knows = unsafe { GetDiskFreeSpaceExW(name.as_ptr(), &mut free, null_mut(), null_mut()) };
+    if knows != 0 { free } else { u64::MAX }
 }
 
 pub fn make_executable(_: &Path) -> io::Result<()> {

@@ -2,16 +2,13 @@
 #![allow(unsafe_code)]
 
 use std::ffi::OsString;
-use std::os::windows::ffi::OsStrExt;
 use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
-use std::ptr::null_mut;
 use std::time::Duration;
 
 use windows_sys::Win32::Foundation::FILETIME;
-use windows_sys::Win32::Storage::FileSystem::GetDiskFreeSpaceExW;
 use windows_sys::Win32::System::Threading::{
     GetCurrentThreadId, GetThreadTimes, OpenThread, THREAD_QUERY_LIMITED_INFORMATION,
 };
@@ -46,13 +43,6 @@ pub fn attached(spec: &Spec) -> Command {
     };
     command.current_dir(&spec.folder).envs(spec.env.iter().cloned());
     command
-}
-
-pub fn free_bytes(folder: &Path) -> Option<u64> {
-    let (name, mut free) = (Vec::from_iter(folder.as_os_str().encode_wide().chain([0])), 0);
-    // SAFETY: the name ends in a zero, and the other two figures may be left out.
-    (unsafe { GetDiskFreeSpaceExW(name.as_ptr(), &mut free, null_mut(), null_mut()) } != 0)
-        .then_some(free)
 }
 
 /// `None` for the null that a call gives when it fails.
