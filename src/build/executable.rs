@@ -171,8 +171,11 @@ impl Executable {
                 own.build.is_none() && own.uncaught.is_none() || own.names == other.names
             })
         });
-        let crash =
-            readers.filter_map(|language| language.uncaught).find_map(|read| read(&stderr))?;
+        let fits_ending = |crash: &Uncaught| match (crash.exit_code, &run.ending) {
+            (Some(own), Ending::Exited(code)) => own == *code,
+            _ => true,
+        };
+        let crash = readers.filter_map(|language| language.uncaught?(&stderr)).find(fits_ending)?;
         Some(Uncaught { summary: text::preview(crash.summary.as_bytes(), 300), ..crash })
     }
 

@@ -8,6 +8,8 @@ pub struct Uncaught {
     pub summary: String,
     /// The report's lines that say where it happened.
     pub frames: String,
+    /// The runtime's exit code, if it is a telling one. With another, the report was only quoted.
+    pub exit_code: Option<i32>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,7 +27,12 @@ fn report(summary: &str, frames: &[&str]) -> Option<Uncaught> {
         "java.lang.OutOfMemoryError" => Kind::OutOfMemory,
         _ => Kind::Other,
     };
-    Some(Uncaught { kind, summary: summary.trim().into(), frames: frames.join("\n") })
+    Some(Uncaught {
+        kind,
+        summary: summary.trim().into(),
+        frames: frames.join("\n"),
+        exit_code: None,
+    })
 }
 
 /// The lines from the last one that `starts` a report.
@@ -61,11 +68,7 @@ pub fn node(stderr: &str) -> Option<Uncaught> {
     let is_fatal =
         |line: &&str| line.starts_with("FATAL ERROR: ") && line.ends_with("heap out of memory");
     if let Some(line) = stderr.lines().find(is_fatal) {
-        return Some(Uncaught {
-            kind: Kind::OutOfMemory,
-            summary: line.into(),
-            frames: String::new(),
-        });
+        return Some(Uncaught { kind: Kind::OutOfMemory, ..report(line, &[])? });
     }
     let lines: Vec<&str> = stderr.trim_end().lines().collect();
     let is_frame = |line: &&str| line.starts_with("    at ");
@@ -111,5 +114,6 @@ pub fn rust(stderr: &str) -> Option<Uncaught> {
         line.starts_with("thread '") && line.contains(" panicked at ") && line.ends_with(':')
     };
     let lines = last_report(stderr, starts)?;
-    report(&format!("panic: {}", lines.get(1)?), &lines[..1])
+    let found = report(&format!("panic: {}", lines.get(1)?), &lines[..1])?;
+    Some(Uncaught { exit_code: Some(101), ..found })
 }

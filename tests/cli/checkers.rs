@@ -26,6 +26,8 @@ fn a_broken_checker_is_never_a_wrong_answer() {
         ("testlib", "exit 2", "WA"),
         ("testlib", "exit 7", "WA"),
         ("testlib", "echo partially correct >&2", "WA"),
+        ("testlib", "echo \"got thread 'main' panicked at main.rs:2:5:\" >&2; exit 1", "WA"),
+        ("testlib", "printf \"thread 'main' panicked at main.rs:2:5:\\nx\\n\" >&2; exit 1", "WA"),
         ("testlib", "exit 3", "JE"),
         ("testlib", "kill -SEGV $$", "JE"),
         ("testlib", "sleep 20", "JE"),
@@ -47,6 +49,8 @@ fn a_checker_that_dies_of_an_exception_or_does_not_build_is_broken() {
         return;
     }
     let lab = &labs(&[("check.py", "print(undefined)"), ("check.c", "int main( {")])[0];
+    lab.run("run --checker check.py -- cat").exits(2).gives("JE").says("NameError");
+    lab.write("check.py", "def check_assertions():\n    assert undefined\ncheck_assertions()");
     lab.run("run --checker check.py -- cat").exits(2).gives("JE").says("NameError");
     lab.write("check.py", "assert False, 'the sum is wrong'");
     let rejected = lab.run("run --checker check.py -- cat").gives("WA");
