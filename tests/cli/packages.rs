@@ -94,7 +94,8 @@ fn a_feature_that_is_not_implemented_is_named() {
 fn a_time_limit_is_found_beside_the_manifest_or_its_lack_is_noted() {
     let files = [(".timelimit", "0.25\r\n"), ("domjudge-problem.ini", "a = 1\ntimelimit='0.25'\n")];
     for file in files {
-        let ran = kattis("", &[file]).run("run -- cat").never_says("no time limit");
+        let ran =
+            kattis("", &[file]).run("run -- sleep 4").gives("TLE").never_says("no time limit");
         assert_eq!(ran.figure("time_limit_ms"), 250.0);
     }
     kattis("", &[(".timelimit", "\nsoon")]).run("run -- cat").exits(2).says(".timelimit:2");
@@ -143,6 +144,7 @@ fn auxiliary_files_and_an_unasked_validator_are_left_out() {
         &[
             ("output_validators/v.sh", "exit 42"),
             ("data/secret/-old.in", "1"),
+            ("data/secret/.old.in", "1"),
             ("data/secret/.drafts/1.in", "1"),
             ("data/secret/-drafts/1.in", "1"),
             ("submissions/accepted/-old.sh", "exit 1"),

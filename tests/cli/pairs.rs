@@ -1,6 +1,6 @@
 //! Cases that are two files.
 
-use crate::support::{Lab, ways_to_save};
+use crate::support::{Lab, lacks, leave_out, ways_to_save};
 
 #[test]
 fn every_known_layout_is_paired_and_named() {
@@ -152,7 +152,7 @@ fn names_that_look_alike_do_not_share_an_expected_file() {
     let lab = Lab::with(&[]);
     let make = r"echo 1 >$'\xfe'.in; echo 1 >$'\xfe'.out; echo 1 >$'\xff'.in; echo 2 >$'\xff'.out";
     if lab.shell(&format!("({make}) 2>/dev/null && echo made")).stdout.is_empty() {
-        return; // This file system takes only UTF-8.
+        return leave_out("this file system takes only UTF-8 names");
     }
     lab.run("run -- cat").exits(1).gives("AC WA");
     let lab = Lab::with(&[("A1.in", "1"), ("a1.in", "1"), ("a1.out", "1")]);
@@ -231,4 +231,19 @@ fn arguments_stderr_and_exit_codes_count_once_they_are_declared() {
     lab.write("tests/3.rc", "five");
     lab.write("tests/1.args", "'open");
     lab.run("run").exits(2).says("tests/3.rc: `five` is no exit code").says("1.args: a quote");
+}
+
+#[test]
+fn an_input_that_is_given_by_its_path_keeps_its_extension() {
+    if lacks(&["gcc"]) {
+        return;
+    }
+    let lab = Lab::with(&[
+        ("judge.yaml", "pairs: {input: 'tests/*.c', expected: 'tests/*.out'}"),
+        ("tests/bad.c", "int main( {"),
+        ("tests/bad.out", ""),
+        ("tests/good.c", "int main(void) { return 0; }\r\n"),
+        ("tests/good.out", ""),
+    ]);
+    lab.run("run -- gcc -fsyntax-only {input}").exits(1).gives("RE AC");
 }

@@ -181,3 +181,18 @@ fn a_kernel_without_landlock_runs_nothing() {
     ran.exits(2).says("--sandbox needs Landlock");
     assert!(!lab.has("ran"));
 }
+
+#[test]
+fn a_submission_that_is_a_link_to_anothers_file_is_refused() {
+    let targets = ["../honest/main.py", "../../tests/1.out", "../../../diary.txt"];
+    for (lab, target) in labs().iter().flat_map(|lab| targets.map(|target| (lab, target))) {
+        lab.write("class/honest/main.py", "print('refused')");
+        lab.write("class/linker/main.py", "");
+        lab.remove("class/linker/main.py");
+        lab.link("class/linker/main.py", target);
+        let ran = lab.run("run tests -s 'class/*/main.py' --sandbox").gives("AC JE");
+        let ran = ran.says("class/linker/main.py is a link that leads out of its solution");
+        assert!(!ran.record().to_string().contains("private"), "{}", ran.record());
+        lab.remove("class/linker/main.py");
+    }
+}

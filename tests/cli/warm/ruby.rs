@@ -1,7 +1,7 @@
 //! Ruby.
 
 use super::{Row, Series, distinct};
-use crate::support::{lacks, lacks_sandbox};
+use crate::support::{Lab, lacks, lacks_sandbox};
 
 fn series(rows: &[Row]) -> Option<Series> {
     (!lacks(&["ruby"])).then(|| Series::new("rb", rows))
@@ -95,5 +95,17 @@ fn every_limit_and_the_sandbox() {
         let series = series(&probes).unwrap();
         series.agrees("--sandbox");
         assert_eq!(series.printed("").len(), 6);
+    }
+}
+
+#[test]
+fn text_is_utf8_in_any_locale() {
+    if lacks(&["ruby"]) {
+        return;
+    }
+    let source = "puts gets.split.map(&:size).join(' ')";
+    let lab = Lab::with(&[("main.rb", source), ("a.yaml", "{input: né 日本, expected: 2 2}")]);
+    for start in ["run", "run --cold"] {
+        lab.finish(lab.command(start).env("LC_ALL", "C")).gives("AC");
     }
 }
