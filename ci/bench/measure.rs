@@ -21,8 +21,8 @@ impl Contender {
     pub fn new(name: &str, folder: &Path, words: &[&str]) -> Self {
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).current_dir(folder).stdin(Stdio::null());
-        // Cargo sets this, and it slows the start of every dynamically linked program.
-        command.env_remove("LD_LIBRARY_PATH");
+        // Each slows the start of the programs, which would hide the judge's share.
+        command.env_remove("LD_LIBRARY_PATH").env_remove("NODE_EXTRA_CA_CERTS");
         Self { name: name.into(), command, check: Box::new(|_| {}), prepare: Box::new(|| {}) }
     }
 

@@ -158,7 +158,10 @@ impl Builder<'_> {
             (built, folder, is_doubtful) = (compiled.built, compiled.folder, compiled.is_doubtful);
         }
         run.values.extend(built.values.into_iter().map(|(name, value)| (name, vec![value.into()])));
-        let is_standard = program.run.base.is_none() && build.is_none();
+        let takes_shortcuts = program.run.base.is_none() && !self.options.cold;
+        if takes_shortcuts {
+            run.words.splice(1..1, language.quick_start.split_whitespace().map(String::from));
+        }
         let executable = Executable {
             line: run,
             name: None,
@@ -172,7 +175,7 @@ impl Builder<'_> {
             is_call: source.is_call,
             outline: built.outline.map(Into::into).unwrap_or_default(),
             warm: scripts
-                .filter(|_| is_standard && !self.options.cold)
+                .filter(|_| takes_shortcuts && build.is_none())
                 .and_then(|folder| language.support.warm_start(source, &folder)),
         };
         Ok(Made { inputs: built.inputs, is_doubtful, _folder: folder, ..Made::of(executable) })

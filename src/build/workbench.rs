@@ -212,6 +212,10 @@ impl Workbench for Bench<'_> {
         Some(shared)
     }
 
+    fn is_cold(&self) -> bool {
+        self.builder.options.cold
+    }
+
     fn wants_quick_start(&self) -> bool {
         self.setup.is_run_often && !self.builder.options.cold
     }

@@ -57,6 +57,8 @@ pub struct Language {
     pub run: &'static str,
     /// Added to the build line by `debug`.
     pub debug_flags: &'static str,
+    /// A shortcut: options that make the tool of the run line start sooner.
+    pub quick_start: &'static str,
     pub harness: Harness,
     /// Files of ours, by name and text, that lie in the folder `{scripts}`.
     pub scripts: &'static [(&'static str, &'static str)],
@@ -107,6 +109,7 @@ const PLAIN: Language = Language {
     build: None,
     run: "{binary}",
     debug_flags: "",
+    quick_start: "",
     harness: Harness::None,
     scripts: &[],
     env: &[],

@@ -138,6 +138,9 @@ pub trait Workbench {
     /// run have asked for it, and holds for as long as the inputs that it returns do.
     fn shared(&mut self, name: &str, repaid_by: usize, make: MakeShared) -> Option<Shared>;
 
+    /// Whether every shortcut is to be left out.
+    fn is_cold(&self) -> bool;
+
     /// A shortcut: whether the program starts so often that a slower build is worth a quicker start.
     fn wants_quick_start(&self) -> bool;
 

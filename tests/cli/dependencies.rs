@@ -171,21 +171,6 @@ fn two_suites_each_have_their_own_interpreter() {
 }
 
 #[test]
-fn a_program_with_its_own_strlen_leaves_the_c_librarys_alone() {
-    if lacks(&["gcc"]) {
-        return;
-    }
-    let source = "#include <stdio.h>\nsize_t strlen(const char *text) { return 1; }\n\
-        int main(void) { char word[9]; scanf(\"%8s\", word); printf(\"%s!\", word); }";
-    let lab = Lab::with(&[
-        ("main.c", source),
-        ("a.yaml", &"- {input: hello, expected: hello!}\n".repeat(200)),
-    ]);
-    // With this many cases, a static link is tried.
-    lab.run("run").exits(0).says("200 accepted");
-}
-
-#[test]
 fn confined_go_builds_below_a_module() {
     if lacks(&["go"]) || lacks_sandbox() {
         return;
@@ -216,8 +201,11 @@ fn a_full_temporary_disk_is_no_compile_error() {
 
 #[test]
 fn the_telling_line_of_a_crash_is_shown() {
-    let lab = Lab::with(&[ONE, ("main.sh", "echo '! no way out' >&2; exit 3")]);
-    lab.run("run").gives("RE").says("! no way out");
+    for stream in [1, 2] {
+        let lab =
+            Lab::with(&[ONE, ("main.sh", &format!("echo '! no way' out >&{stream}; exit 3"))]);
+        lab.run("run").gives("RE").says("! no way out");
+    }
     if !lacks(&["node"]) {
         let lab = Lab::with(&[ONE, ("main.js", "require('absent');")]);
         lab.run("run").gives("RE").says("Cannot find module 'absent'");

@@ -130,6 +130,7 @@ fn uncaught(stderr: &str) -> Option<Uncaught> {
     let summary = lines[start].split_once(". ")?.1;
     let is_memory = summary.starts_with("System.OutOfMemoryException");
     let kind = if is_memory { Kind::OutOfMemory } else { Kind::Other };
-    let found = Uncaught { kind, summary: summary.into(), frames: lines[start + 1..].join("\n") };
+    let frames = lines[start + 1..].join("\n");
+    let found = Uncaught { kind, summary: summary.into(), frames, exit_code: None };
     lines.last()?.starts_with("   at ").then_some(found)
 }

@@ -141,6 +141,7 @@ fn inputs(
     }
     // Asking takes nearly half as long as the build.
     let is_alone = !source.is_call
+        && !bench.is_cold()
         && source.units.len() == 1
         && source.text().is_ok_and(|text| has_only_usual_imports(&text));
     let mut packages = if is_alone {

@@ -8,6 +8,7 @@ pub const LANGUAGES: &[Language] = &[Language {
     names: "JavaScript js node",
     extensions: "js cjs mjs",
     run: "node --stack-size={main_stack_kib} --require {scripts}/globals.cjs {source}",
+    quick_start: QUICK_START,
     harness: Harness::Script("call.cjs"),
     scripts: SCRIPTS,
     package: "nodejs",
@@ -29,9 +30,12 @@ pub const SCRIPTS: &[(&str, &str)] = &[
     ("leetcode.cjs", include_str!("leetcode.cjs")),
     ("load.cjs", include_str!("load.cjs")),
     ("outline.cjs", include_str!("outline.cjs")),
+    ("quick.cjs", include_str!("quick.cjs")),
     ("results.cjs", include_str!("results.cjs")),
     ("signatures.cjs", include_str!("signatures.cjs")),
 ];
+
+pub const QUICK_START: &str = "--require {scripts}/quick.cjs";
 
 pub const VARIABLES: &[&str] = &["NODE_OPTIONS", "NODE_PATH"];
 

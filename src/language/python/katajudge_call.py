@@ -12,7 +12,13 @@ if TYPE_CHECKING:
     from types import TracebackType
     from typing import Any
 
+    from katajudge_warm import Server
+
 HERE = os.path.dirname(__file__)
+# CPython has adapted a function's code to its use after this many calls.
+REHEARSALS = 10
+# A warm start sets this.
+warm: "Server | None" = None
 
 
 class RaisedError(Exception):
@@ -113,7 +119,23 @@ def respond(path: str, request: "dict[str, Any]") -> str:
         return "cycle\n"
 
 
+def rehearse() -> None:
+    """What CPython notes during its first calls, each child would write to pages of its own."""
+    request = '{"call": "pair", "args": [1, ["a"]]}'
+    for _ in range(REHEARSALS):
+        write_reply(os.devnull, respond(os.path.join(HERE, "sample.py"), decode(request)))
+    del sys.modules[katajudge_source.MODULE_NAME]
+
+
+def write_reply(path: str, reply: str) -> None:
+    with open(path, "wb") as out:
+        out.write(reply.encode(errors="replace"))
+
+
 def main() -> None:
+    if warm:
+        rehearse()
+        warm.fork_harness()
     request = decode(sys.stdin.buffer.read().decode())
     # One stream keeps what is printed in order, and loses none of it to a time limit.
     sys.stdout = sys.stderr
@@ -124,5 +146,6 @@ def main() -> None:
     except Exception as error:
         show(error)
         sys.exit(1)
-    with open(request["reply"], "wb") as out:
-        out.write(reply.encode(errors="replace"))
+    write_reply(request["reply"], reply)
+    if warm and warm.quick_exit:
+        warm.quick_exit.leave_early()

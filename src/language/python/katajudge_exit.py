@@ -10,41 +10,52 @@ if TYPE_CHECKING:
     from typing import Any
 
 STREAMS = (sys.stdout, sys.stderr)
+MAIN = vars(sys.modules["__main__"])
+preloaded: "set[str]" = set()
 
 
 class Exit:
     """`atexit` drops this after all threads and handlers, just before the teardown."""
 
-    def __init__(self, preloaded: "set[str]") -> None:
-        self.main = vars(sys.modules["__main__"])
-        self.preloaded = preloaded
-
     def __del__(self) -> None:
-        try:
-            if self.has_returned() and not self.has_native_code() and not has_finalizers():
-                for stream in STREAMS:
-                    stream.flush()
-                os._exit(0)
-        except BaseException:
-            pass  # The teardown meets the same error, and reports it.
+        if has_returned():
+            leave_if_nothing_is_left()
         # The script's globals can only be collected together with the frozen objects.
         gc.unfreeze()
 
-    def has_returned(self) -> bool:
-        """CPython takes two names back after a script, unless `SystemExit` ended it."""
-        has_run = type(self.main["__loader__"]).__name__ == "SourceFileLoader"
-        has_exited = "__file__" in self.main or "__cached__" in self.main
-        return has_run and not has_exited and not hasattr(sys, "last_value")
 
-    def has_native_code(self) -> bool:
-        """It may hold output in C's buffers."""
-        for name in reversed(sys.modules):
-            if name in self.preloaded:
-                break
-            is_library = (getattr(sys.modules[name], "__file__", None) or "").endswith(".so")
-            if is_library and name not in sys.stdlib_module_names:
-                return True
-        return "_ctypes" in sys.modules
+def leave_early() -> None:
+    """For the harness, which knows that it has ended well. The one handler is our own."""
+    if vars(atexit)["_ncallbacks"]() == 1 and "threading" not in sys.modules:
+        leave_if_nothing_is_left()
+
+
+def leave_if_nothing_is_left() -> None:
+    try:
+        if not has_native_code() and not has_finalizers():
+            for stream in STREAMS:
+                stream.flush()
+            os._exit(0)
+    except BaseException:
+        pass  # The teardown meets the same error, and reports it.
+
+
+def has_returned() -> bool:
+    """CPython takes two names back after a script, unless `SystemExit` ended it."""
+    has_run = type(MAIN.get("__loader__")).__name__ == "SourceFileLoader"
+    has_exited = "__file__" in MAIN or "__cached__" in MAIN
+    return has_run and not has_exited and not hasattr(sys, "last_value")
+
+
+def has_native_code() -> bool:
+    """It may hold output in C's buffers."""
+    for name in reversed(sys.modules):
+        if name in preloaded:
+            break
+        is_library = (getattr(sys.modules[name], "__file__", None) or "").endswith(".so")
+        if is_library and name not in sys.stdlib_module_names:
+            return True
+    return "_ctypes" in sys.modules
 
 
 def has_finalizers() -> bool:
@@ -70,5 +81,6 @@ def acts_when_freed(value: "Any") -> bool:
     return True
 
 
-def prepare(preloaded: "set[str]") -> None:
-    atexit.register(id, Exit(preloaded))
+def prepare() -> None:
+    preloaded.update(sys.modules)
+    atexit.register(id, Exit())

@@ -137,7 +137,7 @@ def run(text: bytes, path: str) -> "dict[str, Any]":
 
 def load(path: str) -> "dict[str, Any]":
     sys.argv[:] = [path]
-    with open(path, "rb") as source:
+    with open(path, "rb", buffering=0) as source:
         text = source.read()
     try:
         return run(text, path)

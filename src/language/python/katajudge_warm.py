@@ -1,7 +1,8 @@
 """Forks a paused interpreter for each case. The other half is `exec/os/linux/warm.rs`.
 
 A child puts its script where the empty one was open, and returns. So CPython itself reads and runs
-it, and `__main__`, tracebacks, recursion depth and the exit are those of a cold start.
+it, and `__main__`, tracebacks, recursion depth and the exit are those of a cold start. The function
+harness is the same script in every case, so it runs up to its request before the fork.
 """
 
 import _imp
@@ -67,28 +68,28 @@ class Server:
         self.folder = os.getcwd()
         self.stash = katajudge_stash.Stash()
         self.sought: set[str] = set()
+        # The CPU time that each case would have spent on the packages.
+        self.spent = 0.0
         sys.path_importer_cache.pop(sys.argv[0], None)
 
-    def import_packages(self, names: "list[str]") -> float:
-        """Returns the CPU time that each case would have spent on this."""
+    def import_packages(self, names: "list[str]") -> None:
         before = sum(os.times()[:2])
         self.sought = self.stash.import_openly(names)
-        spent = sum(os.times()[:2]) - before
+        self.spent = sum(os.times()[:2]) - before
         if has_threads():
             # A maths library may end its own at a fork, and start them again when it needs them.
             os.waitpid(os.fork() or os._exit(0), 0)
         if has_threads():
             raise RuntimeError("threads do not survive a fork")
-        return spent
 
-    def serve(self, spent: float) -> "tuple[list[str], list[int]]":
+    def serve(self) -> "tuple[list[str], list[int]]":
         """Returns only in a child, with its command and its files."""
         has_resource = "resource" in sys.modules
         if self.quick_exit:
-            self.quick_exit.prepare(set(sys.modules))
+            self.quick_exit.prepare()
         # The children's collector leaves frozen objects alone, and their pages stay shared.
         gc.freeze()
-        self.launcher.send(b"%d" % (spent * 1e6))
+        self.launcher.send(b"%d" % (self.spent * 1e6))
         while True:
             message, control, _, _ = self.launcher.recvmsg(LONGEST_REQUEST, self.space)
             if not message:
@@ -114,28 +115,41 @@ class Server:
         return words, files
 
     def enter(self, words: "list[str]", files: "list[int]") -> None:
-        """Makes this child what the command `words` would be at this point."""
-        os.setpgid(0, 0)
-        os.chdir(self.folder)
-        if self.confine or len(files) > LAUNCHER_FD:
-            (self.confine or self.decline)(files[LAUNCHER_FD])
-        script = words[1]
-        files[LAUNCHER_FD:LAUNCHER_FD] = [os.open(script, os.O_RDONLY)]
-        for target, file in zip((0, 1, 2, SCRIPT_FD), files):
-            os.dup2(file, target)
-        sys.path[0] = os.path.dirname(os.readlink(f"/proc/self/fd/{SCRIPT_FD}"))
-        for file in files:
-            os.close(file)
-        is_own = os.path.dirname(script) == HERE
-        if self.sought and not is_own and katajudge_stash.has_any(sys.path[0], self.sought):
+        """Gives this child the streams and arguments of the command `words`."""
+        try:
+            os.setpgid(0, 0)
+            os.chdir(self.folder)
+            if self.confine or len(files) > LAUNCHER_FD:
+                (self.confine or self.decline)(files[LAUNCHER_FD])
+            for target in (0, 1, 2):
+                os.dup2(files[target], target)
+            for file in files:
+                os.close(file)
+        except OSError:
             self.decline()
-        MAIN["__file__"] = script
         sys.argv[:] = words[1:]
         getattr(sys, "orig_argv", [])[:] = words
-        sys.path_importer_cache[script] = None
+        sys.path_importer_cache[words[1]] = None
+        self.stash.offer()
+
+    def fork_harness(self) -> None:
+        """Returns only in a child."""
+        self.enter(*self.serve())
+        self.launcher.close()
+
+    def take_script(self, script: str) -> None:
+        try:
+            file = os.open(script, os.O_RDONLY)
+            os.dup2(file, SCRIPT_FD)
+            os.close(file)
+            sys.path[0] = os.path.dirname(os.readlink(f"/proc/self/fd/{SCRIPT_FD}"))
+        except OSError:
+            self.decline()
+        if self.sought and katajudge_stash.has_any(sys.path[0], self.sought):
+            self.decline()
+        MAIN["__file__"] = script
         if "numpy.random" in sys.modules:
             sys.modules["numpy.random"].seed()
-        self.stash.offer()
 
     def rename_once_compiled(self, script: str) -> None:
         """The compiler still has the empty script's name, so it must have nothing to say."""
@@ -161,12 +175,14 @@ class Server:
 
 
 def fork_for_each_case() -> str:
-    """Returns only in a child, with the path of its script."""
+    """Returns the path of the script to run. Unless that is the harness, only a child returns."""
     server = Server()
-    words, files = server.serve(server.import_packages(sys.argv[1:]))
-    try:
-        server.enter(words, files)
-    except OSError:
-        server.decline()
+    server.import_packages(sys.argv[1:])
+    if "katajudge_call" in sys.modules:
+        vars(sys.modules["katajudge_call"])["warm"] = server
+        return sys.argv[0]
+    words, files = server.serve()
+    server.enter(words, files)
+    server.take_script(words[1])
     server.rename_once_compiled(words[1])
     return words[1]

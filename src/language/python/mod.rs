@@ -37,6 +37,7 @@ pub const LANGUAGES: &[Language] = &[Language {
         ("katajudge_stash.py", include_str!("katajudge_stash.py")),
         ("katajudge_values.py", include_str!("katajudge_values.py")),
         ("katajudge_warm.py", include_str!("katajudge_warm.py")),
+        ("sample.py", include_str!("sample.py")),
         ("sitecustomize.py", include_str!("sitecustomize.py")),
     ],
     // On Windows, pipes would be read in a legacy code page.

@@ -52,7 +52,7 @@ pub fn plan(source: &Source, scripts: &Path) -> Option<Warm> {
     let confined = source.is_confined.then(|| ("KATAJUDGE_CONFINED".into(), OsString::from("1")));
     Some(Warm {
         options: 0,
-        server: scripts.join("empty.py").into(),
+        server: scripts.join(if source.is_call { "call.py" } else { "empty.py" }).into(),
         env: confined.into_iter().chain([("PYTHONPATH".into(), search)]).collect(),
         packages: package.into_iter().map(String::from).collect(),
         modules: MODULES

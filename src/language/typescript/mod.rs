@@ -29,6 +29,7 @@ pub const LANGUAGES: &[Language] = &[Language {
     ),
     run: "node --stack-size={main_stack_kib} --enable-source-maps --require {scripts}/globals.cjs \
           {scripts}/compiled.cjs program {binary} {source}",
+    quick_start: javascript::QUICK_START,
     harness: Harness::Built(
         "node --stack-size={main_stack_kib} --enable-source-maps --require {scripts}/globals.cjs \
          {scripts}/compiled.cjs call {binary} {source}",

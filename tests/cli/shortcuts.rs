@@ -1,0 +1,86 @@
+//! The shortcuts of builds give the verdicts of the plain command.
+
+use crate::support::{Lab, lacks};
+
+#[test]
+fn a_precompiled_header_changes_no_verdict() {
+    if lacks(&["g++"]) {
+        return;
+    }
+    let print = "int main() { std::cout << 3; }\n";
+    let table = [
+        ("AC", format!("#include <bits/stdc++.h>\n{print}")),
+        ("AC", format!("#include <bits/stdc++.h>\n#define int long long\n{}", print.replace("int", "signed"))),
+        ("RE", "#include <bits/stdc++.h>\n#include <cassert>\nint main() { assert(0); }\n".into()),
+        ("AC", "#define NDEBUG\n#include <cassert>\n#include <cstdio>\nint main() { assert(0); puts(\"3\"); }\n".into()),
+        ("AC", format!("#include <iostream>\n{print}")),
+        ("AC", format!("#include <iostream>\nint y1_, left;\n{print}")),
+        ("WA", "#include <iostream>\nint main() { std::cout << __LINE__; }\n".into()),
+        ("CE", "#include <iostream>\nint main() { std::map<int, int> m; std::cout << 3; }\n".into()),
+        ("AC", format!("#include <iostream>\nnamespace std {{ int regex; }}\n{print}")),
+    ];
+    let lab = Lab::with(&[]);
+    for (at, (_, source)) in table.iter().enumerate() {
+        lab.pair(&format!("p{at}/1"), "", "3\n");
+        lab.write(&format!("p{at}/main.cpp"), source);
+    }
+    let verdicts = table.map(|(verdict, _)| verdict).join(" ");
+    let headers = || {
+        let files = walkdir::WalkDir::new(lab.outside("cache")).into_iter().flatten();
+        files.filter(|file| file.path().extension().is_some_and(|it| it == "gch")).count()
+    };
+    lab.run("run --cold").exits(1).gives(&verdicts);
+    assert_eq!(headers(), 0);
+    lab.run("cache clear").exits(0);
+    lab.run("run").exits(1).gives(&verdicts).never_says("first.hpp");
+    assert_eq!(headers(), 2);
+}
+
+#[test]
+fn a_binary_is_static_only_if_it_then_does_the_same() {
+    if lacks(&["gcc"]) {
+        return;
+    }
+    let program = |before: &str, body: &str| {
+        let headers = ["dlfcn", "stdio", "sys/auxv"].map(|name| format!("#include <{name}.h>\n"));
+        format!("{}{before}\nint main(void) {{ {body}; }}", headers.concat())
+    };
+    let lab = Lab::with(&[("a.yaml", &"- {input: hello, expected: hello!}\n".repeat(200))]);
+    let verdicts = |source: String| {
+        lab.write("main.c", source);
+        ["run --fail-fast", "run --fail-fast --cold"]
+            .map(|run| lab.run(run).column("verdict").remove(0))
+    };
+    let if_static = program("", "puts(getauxval(AT_BASE) ? \"dynamic\" : \"hello!\")");
+    assert_eq!(verdicts(if_static), ["AC", "WA"]);
+    let own_strlen = "size_t strlen(const char *text) { return 1; }";
+    let echo = "char word[9]; scanf(\"%8s\", word); printf(\"%s!\", word)";
+    assert_eq!(verdicts(program(own_strlen, echo)), ["AC", "AC"]);
+    let found_later = "((int (*)(const char *))dlsym(NULL, \"puts\"))(\"hello!\")";
+    assert_eq!(verdicts(program("", found_later)), ["AC", "AC"]);
+}
+
+#[test]
+fn a_lone_go_file_is_rebuilt_as_if_go_had_been_asked() {
+    if lacks(&["go"]) {
+        return;
+    }
+    let main = |import: &str, text: &str| {
+        format!(
+            "package main\nimport \"os\"\n{import}\nfunc main() {{ os.Stdout.WriteString({text}) }}"
+        )
+    };
+    let edits = [
+        ("main.go", main("", "`1`"), "AC"),
+        ("main.go", main("", "`2`"), "WA"),
+        ("main.go", main("import \"m/lib\"", "lib.One"), "CE"),
+        ("lib/one.go", "package lib\nconst One = `1`".into(), "AC"),
+        ("lib/one.go", "package lib\nconst One = `2`".into(), "WA"),
+    ];
+    let lab = Lab::with(&[("a.yaml", "expected: 1"), ("go.mod", "module m\n\ngo 1.18\n")]);
+    for (name, text, verdict) in edits {
+        lab.write(name, text);
+        lab.run("run").gives(verdict);
+        lab.run("run --cold").gives(verdict);
+    }
+}
