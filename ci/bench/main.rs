@@ -232,7 +232,8 @@ fn large_yaml(bench: &Bench) {
             bench.katajudge("katajudge", COUNT, &[&file, "-s", &format!("builtin:{puzzle}")]),
         ];
         compare(&format!("100,000 {puzzle} cases in one YAML file"), ROUNDS, &mut contenders);
-        println!("  peak memory of katajudge: {:.0} MB", contenders[1].peak_megabytes("VmHWM"));
+        let [parser, judge] = contenders.map(|mut contender| contender.peak_megabytes("VmHWM"));
+        println!("  peak memory: {parser:.0} MB and {judge:.0} MB, {:.1}x", judge / parser);
     }
 }
 

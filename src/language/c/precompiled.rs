@@ -15,6 +15,9 @@ const C_HEADERS: &str =
 const HEADER: &str = "first.hpp";
 /// Other sets of headers are seldom met again, so this many builds must ask for one.
 const REPAID_BY: usize = 3;
+/// Page faults are much of what is left, so the compiler's heap grows in huge pages.
+const LARGE_HEAP: (&str, &str) =
+    ("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216");
 
 /// `None` leaves the build to the plain command, whose word alone counts for a failure.
 pub fn build(source: &Source, step: &Step, bench: &mut dyn Workbench) -> Option<Built> {
@@ -37,7 +40,8 @@ pub fn build(source: &Source, step: &Step, bench: &mut dyn Workbench) -> Option<
         let printed = bench.run(inputs::asking(&step)?).ok()?.succeeded().ok()?;
         inputs::read(&String::from_utf8_lossy(&printed), &step, source.language.imports)
     })?;
-    let step = step.clone().with([Path::new("-include"), &shared.folder.join(HEADER)]);
+    let mut step = step.clone().with(["-pipe", "-include"]).with([shared.folder.join(HEADER)]);
+    step.env.push((LARGE_HEAP.0.into(), LARGE_HEAP.1.into()));
     let mut built = compile(source, step, bench).ok()?;
     built.inputs.as_mut()?.extend(shared.inputs);
     Some(built)
