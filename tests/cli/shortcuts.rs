@@ -32,8 +32,15 @@ fn a_precompiled_header_changes_no_verdict() {
     lab.run("run --cold").exits(1).gives(&verdicts);
     assert_eq!(headers(), 0);
     lab.run("cache clear").exits(0);
-    lab.run("run").exits(1).gives(&verdicts).never_says("first.hpp");
+    lab.write("bin/g++", "#!/bin/sh\necho \"$@\" >>\"$0.log\"\nPATH=${PATH#*:} exec g++ \"$@\"");
+    lab.set_mode("bin/g++", 0o755);
+    let ran = lab.shell("PATH=$PWD/bin:$PATH katajudge run -j 1");
+    ran.exits(1).gives(&verdicts).never_says("first.hpp");
     assert_eq!(headers(), 2);
+    // A shortcut that fails is followed by the plain command, so no verdict would show it.
+    let log = lab.read("bin/g++.log");
+    let builds = log.lines().filter(|line| line.contains("p1/main.cpp"));
+    assert_eq!(Vec::from_iter(builds.map(|line| line.contains("first.hpp"))), [true], "{log}");
 }
 
 #[test]

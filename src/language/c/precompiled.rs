@@ -40,7 +40,7 @@ pub fn build(source: &Source, step: &Step, bench: &mut dyn Workbench) -> Option<
         let printed = bench.run(inputs::asking(&step)?).ok()?.succeeded().ok()?;
         inputs::read(&String::from_utf8_lossy(&printed), &step, source.language.imports)
     })?;
-    let mut step = step.clone().with(["-pipe", "-include"]).with([shared.folder.join(HEADER)]);
+    let mut step = step.clone().with([Path::new("-include"), &shared.folder.join(HEADER)]);
     step.env.push((LARGE_HEAP.0.into(), LARGE_HEAP.1.into()));
     let mut built = compile(source, step, bench).ok()?;
     built.inputs.as_mut()?.extend(shared.inputs);
