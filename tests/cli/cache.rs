@@ -45,6 +45,17 @@ fn the_cache_is_shown_and_cleared_and_keeps_a_strangers_file() {
 }
 
 #[test]
+fn a_build_line_with_a_pipe_is_kept_too() {
+    if lacks(&["gcc"]) {
+        return;
+    }
+    let lab = counted();
+    lab.write("judge.yaml", "languages: {c: {build: 'gcc -pipe -o {binary} {source}'}}");
+    assert_eq!(compiled(&lab, "katajudge run", 0), "a.c b.c c.c");
+    assert_eq!(compiled(&lab, "katajudge run", 0), "");
+}
+
+#[test]
 fn what_was_used_longest_ago_is_dropped() {
     if lacks(&["gcc"]) {
         return;

@@ -33,7 +33,10 @@ pub fn asking(step: &Step) -> Option<Step> {
         stem(tool).split('-').any(|part| listed("gcc g++ cc c++ clang clang++", part));
     let hides = options(step).any(|word| HIDING_FLAGS.iter().any(|flag| word.starts_with(flag)));
     let flags = ["-MD", "-MF", "-"].into_iter().chain(links_more(step).then_some("-Wl,-t"));
-    (is_compiler && !hides).then(|| step.clone().with(flags))
+    let mut asking = step.clone().with(flags);
+    // It changes nothing that is built, but would take stdout for the assembler.
+    asking.words.retain(|word| word != "-pipe");
+    (is_compiler && !hides).then_some(asking)
 }
 
 pub fn links_more(step: &Step) -> bool {
