@@ -1,15 +1,16 @@
 // Node compiles its own modules anew while any V8 flag differs from its default. The stack's limit
-// is fixed by now, so `--stack-size` can be set back.
+// and the hash seed are fixed by now, so their flags can be set back.
 "use strict";
 
-const X64_STACK_KIB = 984;
-const wasQuiet = Object.hasOwn(process, "noDeprecation");
-
+const X64_DEFAULTS = "--stack-size=984 --hash-seed=0";
+const isWanted = process.execArgv[0]?.startsWith("--hash-seed=");
 // `node:v8` would first load the very modules that this is for. Later versions lack the binding.
-if (process.arch === "x64" && Number.parseInt(process.versions.node, 10) <= 22 && !wasQuiet) {
+const isPossible = process.arch === "x64" && Number.parseInt(process.versions.node, 10) <= 22;
+
+if (isWanted && isPossible && !Object.hasOwn(process, "noDeprecation")) {
   process.noDeprecation = true;
   try {
-    Reflect.get(process, "binding")("v8").setFlagsFromString(`--stack-size=${X64_STACK_KIB}`);
+    Reflect.get(process, "binding")("v8").setFlagsFromString(X64_DEFAULTS);
   } catch {
     // A permission flag forbids it, and the start is only slower.
   }

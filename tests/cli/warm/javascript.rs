@@ -1,4 +1,4 @@
-//! Node, whose start is quicker once its stack flag is set back.
+//! Node, whose start is quicker once V8's flags are set back.
 
 use super::Series;
 use crate::support::lacks;
@@ -16,6 +16,8 @@ fn the_stack_stays_deep_and_nothing_is_said() {
         ("require('vm').runInNewContext('const f = (n) => n && 1 + f(n - 1); f(2e5)'); show()", "AC"),
         ("console.log(process.noDeprecation, Object.keys(process).length)", "WA"),
         ("process.on('warning', (it) => console.log(it.code)); process.emitWarning('', 'DeprecationWarning', 'done')", "AC"),
+        ("console.log(new Set([...'zyx', 9, 1]), Object.keys({b: 1, a: 2, 3: 3}))", "WA"),
+        ("new (require('worker_threads').Worker)('console.log(`done`)', {eval: true})", "AC"),
         ("null.x", "RE"),
     ]
     .map(|(ending, verdict)| (format!("process.removeAllListeners('warning');\n{deep}{ending}"), verdict));
