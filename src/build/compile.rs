@@ -65,7 +65,8 @@ impl Builder<'_> {
             files.any(|file| system::changed_at(file) > started || self.contents.has_changed(file))
         };
         let support = source.language.support;
-        let built = support.build(source, &mut bench).map_err(|why| blame_disk(why, &out));
+        let built =
+            support.build_alone_first(source, &mut bench).map_err(|why| blame_disk(why, &out));
         if let Err(why @ NotReady::Build { .. }) = &built {
             let mut inputs = support.inputs_of_failure(source, &mut bench);
             bench.tidy(&mut inputs);

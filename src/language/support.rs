@@ -26,6 +26,22 @@ pub trait Support: Sync + std::fmt::Debug {
         Vec::new()
     }
 
+    /// Counterparts may be anything, so they join only a file that does not build alone.
+    fn build_alone_first(
+        &self,
+        source: &Source,
+        bench: &mut dyn Workbench,
+    ) -> Result<Built, NotReady> {
+        if source.is_single_file && source.units.len() > 1 {
+            let alone = Source { units: vec![source.entry().into()], ..source.clone() };
+            match self.build(&alone, bench) {
+                Err(NotReady::Build { .. }) => {}
+                ended => return ended,
+            }
+        }
+        self.build(source, bench)
+    }
+
     /// Fills the workbench's output folder.
     fn build(&self, source: &Source, bench: &mut dyn Workbench) -> Result<Built, NotReady> {
         bench.run(bench.build_line(&source.units))?.succeeded()?;

@@ -234,6 +234,23 @@ fn a_c_file_is_linked_with_the_sources_of_its_headers_if_it_needs_them() {
 }
 
 #[test]
+fn a_main_go_is_built_with_its_package_if_it_needs_it() {
+    if lacks(&["go"]) {
+        return;
+    }
+    let main = "package main\nimport \"os\"\nfunc main() { os.Stdout.WriteString(one) }\n";
+    let lab = Lab::with(&[ONE, ("main.go", main), ("main_test.go", "not Go")]);
+    lab.write("gen.go", "package main\nfunc main() {}");
+    lab.run("run").gives("CE");
+    lab.write("util.go", "package main\nconst one = `1`");
+    lab.run("run").gives("AC");
+    lab.write("util.go", "package main\nconst one = `2`");
+    lab.run("run --changed").gives("WA");
+    lab.write("main.go", format!("{main}const one = `1`"));
+    lab.run("run").gives("AC");
+}
+
+#[test]
 fn links_that_fail_for_different_reasons_are_not_one_entry() {
     if lacks(&["gcc"]) {
         return;

@@ -82,14 +82,6 @@ impl Support for CFamily {
     }
 
     fn build(&self, source: &Source, bench: &mut dyn Workbench) -> Result<Built, NotReady> {
-        // Beside a header that defines everything, a source of its name may be anything.
-        if source.is_single_file && source.units.len() > 1 {
-            let alone = Source { units: vec![source.entry().into()], ..source.clone() };
-            match self.build(&alone, bench) {
-                Err(NotReady::Build { .. }) => {}
-                ended => return ended,
-            }
-        }
         if source.is_call {
             return call::build(source, bench);
         }

@@ -12,6 +12,7 @@ use serde::Deserialize;
 use super::mentions::Imports;
 use super::support::{Built, NotReady, Source, Step, Support, Workbench};
 use super::{Harness, Language, PLAIN, uncaught};
+use crate::files::encoding::read_clean;
 use crate::files::paths::{self, Real, file_name, parent};
 use crate::model::fingerprint::Input;
 
@@ -46,6 +47,20 @@ struct Go;
 impl Support for Go {
     fn is_program(&self, text: &str) -> bool {
         outline::Code::new(text).main().is_some()
+    }
+
+    /// The rest of the package of a `main.go`.
+    fn counterparts(&self, source: &Source) -> Vec<PathBuf> {
+        let is_main = file_name(source.entry()) == "main.go" && !source.is_call;
+        if !is_main || !source.is_single_file || source.has_own_line {
+            return Vec::new();
+        }
+        let is_helper = |file: &PathBuf| {
+            paths::extension(file) == "go"
+                && !file_name(file).ends_with("_test.go")
+                && read_clean(file).is_ok_and(|it| !self.is_program(&String::from_utf8_lossy(&it)))
+        };
+        paths::entries(parent(source.entry())).into_iter().filter(is_helper).collect()
     }
 
     fn build(&self, source: &Source, bench: &mut dyn Workbench) -> Result<Built, NotReady> {
