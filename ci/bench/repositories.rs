@@ -66,6 +66,7 @@ pub static ROWS: [Row; 10] = [
     Row {
         name: "repositories/headers",
         title: "C++ with four ordinary headers",
+        rounds: 5,
         head: |_| "#include <algorithm>\n#include <iostream>\n#include <map>\n#include <vector>\n",
         ..BITS
     },
