@@ -64,11 +64,9 @@ impl Builder<'_> {
             let mut files = read.chain(declared.files.iter().map(|file| &**file));
             files.any(|file| system::changed_at(file) > started || self.contents.has_changed(file))
         };
-        let support = source.language.support;
-        let built =
-            support.build_alone_first(source, &mut bench).map_err(|why| blame_disk(why, &out));
+        let built = build_alone_first(source, &mut bench).map_err(|why| blame_disk(why, &out));
         if let Err(why @ NotReady::Build { .. }) = &built {
-            let mut inputs = support.inputs_of_failure(source, &mut bench);
+            let mut inputs = source.language.support.inputs_of_failure(source, &mut bench);
             bench.tidy(&mut inputs);
             let is_sure = !bench.was_cut_short && !were_edited(&inputs);
             inputs
@@ -101,6 +99,19 @@ impl Builder<'_> {
         let built: Built = cache::read(file)?;
         Some(Built { inputs: Some(self.inputs_in_project(built.inputs.as_ref()?)), ..built })
     }
+}
+
+/// Counterparts may be anything, so they join only a file that does not build alone.
+fn build_alone_first(source: &Source, bench: &mut Bench) -> Result<Built, NotReady> {
+    let support = source.language.support;
+    if source.is_single_file && source.units.len() > 1 {
+        let alone = Source { units: vec![source.entry().into()], ..source.clone() };
+        match support.build(&alone, bench) {
+            Err(NotReady::Build { .. }) => {}
+            ended => return ended,
+        }
+    }
+    support.build(source, bench)
 }
 
 fn blame_disk(why: NotReady, out: &Path) -> NotReady {

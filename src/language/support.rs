@@ -26,22 +26,6 @@ pub trait Support: Sync + std::fmt::Debug {
         Vec::new()
     }
 
-    /// Counterparts may be anything, so they join only a file that does not build alone.
-    fn build_alone_first(
-        &self,
-        source: &Source,
-        bench: &mut dyn Workbench,
-    ) -> Result<Built, NotReady> {
-        if source.is_single_file && source.units.len() > 1 {
-            let alone = Source { units: vec![source.entry().into()], ..source.clone() };
-            match self.build(&alone, bench) {
-                Err(NotReady::Build { .. }) => {}
-                ended => return ended,
-            }
-        }
-        self.build(source, bench)
-    }
-
     /// Fills the workbench's output folder.
     fn build(&self, source: &Source, bench: &mut dyn Workbench) -> Result<Built, NotReady> {
         bench.run(bench.build_line(&source.units))?.succeeded()?;
@@ -150,8 +134,8 @@ pub trait Workbench {
     /// scripts and this name. It lasts for the build; copy what the program needs to `out`.
     fn once(&mut self, name: &str, make: Make) -> Result<PathBuf, NotReady>;
 
-    /// A shortcut: the output folder of `make`, which runs unconfined once `repaid_by` builds of a
-    /// run have asked for it, and holds for as long as the inputs that it returns do.
+    /// A shortcut: the output folder of `make`, which runs unconfined once a run's demand for it
+    /// reaches `repaid_by`, and holds for as long as the inputs that it returns do.
     fn shared(&mut self, name: &str, repaid_by: usize, make: MakeShared) -> Option<Shared>;
 
     /// Whether every shortcut is to be left out.

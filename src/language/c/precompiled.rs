@@ -13,7 +13,7 @@ const EVERYTHING: &str = "bits/stdc++.h";
 const C_HEADERS: &str =
     "assert.h ctype.h limits.h math.h stdint.h stdio.h stdlib.h string.h time.h";
 const HEADER: &str = "first.hpp";
-/// Other sets of headers are seldom met again, so this many builds must ask for one.
+/// Other sets of headers are seldom met again, so the demand for one must reach this.
 const REPAID_BY: usize = 3;
 /// Page faults are much of what is left, so the compiler's heap grows in huge pages.
 const LARGE_HEAP: (&str, &str) =
