@@ -35,3 +35,31 @@ fn fail_fast_ends_the_builds_that_are_under_way() {
     lab.run("run -j 2 --fail-fast").exits(1).gives("WA");
     lab.assert_nothing_is_left();
 }
+
+#[test]
+fn a_timeout_beside_a_build_is_judged_again_without_it() {
+    let lab = with_a_stalled_build();
+    // Slow only until it has let the build end.
+    let go = lab.outside("go");
+    lab.write(
+        "a/main.sh",
+        format!("[ -e {0} ] || {{ touch {0}; sleep 30; }}; echo 1\n", go.display()),
+    );
+    lab.write("a/judge.yaml", "time_limit: 1s\n");
+    lab.run("run -j 2").exits(0).gives("AC AC");
+    lab.remove("../go");
+    lab.run("run a -j 2").exits(1).gives("TLE");
+}
+
+#[test]
+fn a_quick_failure_is_printed_after_a_slow_one_that_comes_before_it() {
+    let lab = with_a_stalled_build();
+    lab.write("a/main.sh", "sleep 0.5; echo 0\n");
+    lab.write("aa/main.sh", "echo 2\n");
+    lab.pair("aa/1", "", "1\n");
+    let mut running = lab.start("run -j 3");
+    let printed = running.read_until("WA  aa/1");
+    lab.write("../go", "");
+    assert!(printed.contains("WA  a/1"), "{printed}");
+    running.finish().exits(1).gives("WA WA AC");
+}
