@@ -19,7 +19,7 @@ pub mod outline;
 mod php;
 mod python;
 mod ruby;
-mod rust;
+pub mod rust;
 pub mod sites;
 pub mod source_text;
 pub mod support;

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use super::{NotReady, Order, installer_on_path};
 use crate::build::cache;
 use crate::files::paths::{self, file_name};
+use crate::language::rust::lock_file;
 use crate::language::support::{Step, copy_file};
 use crate::model::libraries::Library;
 
@@ -37,18 +38,6 @@ struct Target {
 #[derive(Deserialize)]
 struct Profile {
     opt_level: String,
-}
-
-#[derive(Deserialize)]
-struct Lock {
-    package: Vec<Locked>,
-}
-
-#[derive(Deserialize)]
-struct Locked {
-    name: String,
-    #[serde(default)]
-    dependencies: Vec<String>,
 }
 
 /// Returns the versions that it installed.
@@ -107,7 +96,7 @@ impl Artifact {
 }
 
 fn direct_dependencies(lock: &str) -> Vec<String> {
-    let packages = basic_toml::from_str::<Lock>(lock).into_iter().flat_map(|lock| lock.package);
+    let packages = lock_file::packages(lock.as_bytes()).into_iter().flatten();
     packages.filter(|it| it.name == PACKAGE).flat_map(|it| it.dependencies).collect()
 }
 

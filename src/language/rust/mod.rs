@@ -3,6 +3,7 @@
 
 mod call;
 mod cargo;
+pub mod lock_file;
 mod outline;
 
 use std::path::{Path, PathBuf};

@@ -7,33 +7,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::{fs, io};
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::metadata::Dependency;
 use super::{LOCK, MANIFEST};
 use crate::files::paths::parent;
+use crate::language::rust::lock_file;
 
 pub const NAME: &str = "katajudge-stub";
 
 /// The text of each file, by its path in the package.
 #[derive(Debug)]
 pub struct Stub(BTreeMap<String, String>);
-
-#[derive(Deserialize)]
-struct Lock {
-    package: Vec<Locked>,
-}
-
-#[derive(Deserialize)]
-struct Locked {
-    name: String,
-    version: String,
-    source: Option<String>,
-    checksum: Option<String>,
-    #[serde(default)]
-    dependencies: Vec<String>,
-}
 
 impl Stub {
     /// `crates` are of the default registry, and get the versions that `workspace` has locked.
@@ -83,13 +68,9 @@ fn manifest(name: &str, rest: &Value) -> String {
 
 /// The part of a workspace's lock file that is about the crates of this registry.
 fn lock_of(workspace: &Path, registry: Option<&str>) -> Option<String> {
-    let lock: Lock = basic_toml::from_slice(&fs::read(workspace.join(LOCK)).ok()?).ok()?;
-    let of_registry = lock.package.iter().filter(|it| it.source.as_deref() == registry);
-    let packages = of_registry.map(|Locked { name, version, source, checksum, dependencies }| {
-        json!({"name": name, "version": version, "source": source, "checksum": checksum,
-            "dependencies": dependencies})
-    });
-    Some(toml(&json!({"version": 3, "package": Vec::from_iter(packages)})))
+    let mut packages = lock_file::packages(&fs::read(workspace.join(LOCK)).ok()?)?;
+    packages.retain(|package| package.source.as_deref() == registry);
+    Some(toml(&json!({"version": 3, "package": packages})))
 }
 
 /// `None` if the file is absent, or is not TOML that can be read here.
