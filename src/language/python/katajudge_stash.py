@@ -16,17 +16,33 @@ if TYPE_CHECKING:
 # CPython looks this function up by name for each module that is not in `sys.modules`.
 IMPORTER = vars(sys.modules["_frozen_importlib"])
 FIND_AND_LOAD = IMPORTER["_find_and_load"]
+# The names that could be imported from each folder, as one case has seen them.
+LISTINGS: "dict[str, list[str]]" = {}
 
 
 def has_any(folder: str, names: "set[str]") -> bool:
     """Whether an import of one of `names` might find something in `folder`."""
-    try:
-        entries = os.listdir(folder)
-    except PermissionError:
-        return False
-    except OSError:
-        return True
-    return not names.isdisjoint(entry.partition(".")[0] for entry in entries)
+    # Python keeps its listings too, and a program that makes a module must tell `importlib`.
+    if folder not in LISTINGS or "importlib" in sys.modules:
+        try:
+            LISTINGS[folder] = [entry.partition(".")[0] for entry in os.listdir(folder)]
+        except PermissionError:
+            return False
+        except OSError:
+            return True
+    return not names.isdisjoint(LISTINGS[folder])
+
+
+class Bundle:
+    """What the import of one stashed module amounts to."""
+
+    def __init__(self) -> None:
+        # The stashed modules that come with it.
+        self.modules: dict[str, ModuleType] = {}
+        # The modules that it imports, and that were loaded as Python started.
+        self.relied_on: dict[str, ModuleType] = {}
+        # The top-level names that it looks for.
+        self.sought: set[str] = set()
 
 
 class Stash:
@@ -36,10 +52,7 @@ class Stash:
         self.holders: dict[str, dict[str, Any]] = {}
         # What each module imports as it loads, or tries to.
         self.imports: dict[str, set[str]] = {}
-        # For each, the stashed modules that come with it, and the top-level names that it seeks.
-        self.bundles: dict[str, tuple[dict[str, ModuleType], set[str]]] = {}
-        # The modules that were loaded as Python started, and that a bundle has imported.
-        self.relied_on: dict[str, object] = {}
+        self.bundles: dict[str, Bundle] = {}
         self.search, self.finders = sys.path[1:], sys.meta_path[:]
         self.shown: set[str] = set()
         # The import system leaves its own frames out of tracebacks and warnings by this name.
@@ -94,17 +107,19 @@ class Stash:
         for name in (self.modules.keys() & self.imports.keys()) - self.bundles.keys():
             self.bundles[name] = self.bundle(name, in_sight)
 
-    def bundle(self, name: str, in_sight: "set[str]") -> "tuple[dict[str, ModuleType], set[str]]":
+    def bundle(self, name: str, in_sight: "set[str]") -> Bundle:
+        bundle = Bundle()
         reached, waiting = set(), [name]
         while waiting:
             one = waiting.pop()
             if one in in_sight:
-                self.relied_on[one] = sys.modules[one]
+                bundle.relied_on[one] = sys.modules[one]
             elif one and one not in reached:
                 reached.add(one)
                 waiting += self.imports.get(one, ())
-        modules = {one: self.modules[one] for one in reached if one in self.modules}
-        return modules, {one.partition(".")[0] for one in reached}
+        bundle.modules = {one: self.modules[one] for one in reached if one in self.modules}
+        bundle.sought = {one.partition(".")[0] for one in reached}
+        return bundle
 
     def show(self, modules: "dict[str, ModuleType]") -> None:
         for name in modules.keys() & self.holders.keys():
@@ -112,24 +127,26 @@ class Stash:
         sys.modules.update(modules)
 
     def offer(self) -> None:
+        LISTINGS.clear()
         if self.bundles:
             IMPORTER["_find_and_load"] = self.find_and_load
 
     def find_and_load(self, name: str, importer: object) -> object:
         if name not in self.bundles or name in sys.modules or not self.is_as_if_new(name):
             return FIND_AND_LOAD(name, importer)
-        modules = self.bundles[name][0]
+        modules = self.bundles[name].modules
         self.show(modules)
         self.shown.update(modules)
         return modules[name]
 
     def is_as_if_new(self, name: str) -> bool:
-        modules, sought = self.bundles[name]
-        for one, module in modules.items():
+        bundle = self.bundles[name]
+        for one, module in bundle.modules.items():
             # The solution has put another in its place, or has removed it to get a new one.
             if sys.modules.get(one, self if one in self.shown else module) is not module:
                 return False
-        if any(sys.modules.get(one) is not module for one, module in self.relied_on.items()):
-            return False
+        for one, module in bundle.relied_on.items():
+            if sys.modules.get(one) is not module:
+                return False
         is_usual = sys.path[1:] == self.search and sys.meta_path == self.finders
-        return is_usual and not has_any(sys.path[0], sought)
+        return is_usual and not has_any(sys.path[0], bundle.sought)

@@ -48,6 +48,14 @@ def has_threads() -> bool:
     return os.stat("/proc/self/task").st_nlink != 3
 
 
+def is_in(folder: str) -> bool:
+    """An earlier case may have removed the folder. Asking is not observed, and so is quicker."""
+    try:
+        return os.getcwd() == folder
+    except OSError:
+        return False
+
+
 class Server:
     def __init__(self) -> None:
         is_as_expected = (
@@ -118,7 +126,8 @@ class Server:
         """Gives this child the streams and arguments of the command `words`."""
         try:
             os.setpgid(0, 0)
-            os.chdir(self.folder)
+            if not is_in(self.folder):
+                os.chdir(self.folder)
             if self.confine or len(files) > LAUNCHER_FD:
                 (self.confine or self.decline)(files[LAUNCHER_FD])
             for target in (0, 1, 2):
