@@ -140,7 +140,7 @@ mod tests {
 
     fn run(line: &str) -> (Ending, String) {
         let (cpu, idle) = (Duration::from_millis(200), Duration::from_secs(30));
-        let limits = Limits { cpu, idle, memory: 1 << 30, stack: None, file_size: None };
+        let limits = Limits::new(cpu, idle, 1 << 30);
         let (mut slot, launch) = (None, Spec::new(shell(line), "/", limits).into());
         let ran = Runner::ready(&mut slot).unwrap().run_tool(&launch, &Default::default()).unwrap();
         (ran.0.ending, String::from_utf8_lossy(&ran.1).into())

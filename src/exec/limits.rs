@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// How often a running program is measured.
+/// How often a running program is measured, as a rule.
 pub const TICK: Duration = Duration::from_millis(10);
 /// In the sandbox.
 pub const MOST_PROCESSES: usize = 256;
@@ -22,6 +22,14 @@ pub struct Limits {
     pub memory: u64,
     pub stack: Option<u64>,
     pub file_size: Option<u64>,
+    /// How long a program may go unmeasured.
+    pub tick: Duration,
+}
+
+impl Limits {
+    pub const fn new(cpu: Duration, idle: Duration, memory: u64) -> Self {
+        Self { cpu, idle, memory, stack: None, file_size: None, tick: TICK }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -97,7 +105,7 @@ mod tests {
 
     fn meter() -> Meter {
         let (cpu, idle) = (SECOND, 3 * SECOND);
-        Meter::new(Limits { cpu, idle, memory: 1000, stack: None, file_size: None })
+        Meter::new(Limits::new(cpu, idle, 1000))
     }
 
     #[test]

@@ -81,7 +81,7 @@ impl Bench {
 
     fn launch(&self, line: &str) -> Launch<'static> {
         let (cpu, idle) = (Duration::from_secs(20), Duration::from_secs(20));
-        let limits = Limits { cpu, idle, memory: 1 << 30, stack: None, file_size: None };
+        let limits = Limits::new(cpu, idle, 1 << 30);
         let mut launch = Launch::from(Spec::new(shell(line), self.folder.path(), limits));
         launch.monitor = Some(self.monitor.clone());
         launch

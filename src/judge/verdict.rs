@@ -17,7 +17,7 @@ pub type Fault = (Verdict, String);
 
 pub fn solution_limits(rules: &Rules) -> Limits {
     let (cpu, memory) = (rules.time_limit, rules.memory_limit);
-    Limits { cpu, idle: 2 * cpu + Duration::from_secs(1), memory, stack: None, file_size: None }
+    Limits::new(cpu, 2 * cpu + Duration::from_secs(1), memory)
 }
 
 /// Generous, since a slow checker must not fail a right solution.

@@ -22,11 +22,9 @@ use crate::text;
 
 /// For a compiler, and for a tool that is asked about itself.
 pub const TOOL_LIMITS: Limits = Limits {
-    cpu: Duration::from_secs(600),
-    idle: Duration::from_secs(120),
-    memory: 4 * GIB,
-    stack: None,
-    file_size: None,
+    // Measuring a compiler's processes slows it, and under such limits a late sample does no harm.
+    tick: Duration::from_millis(100),
+    ..Limits::new(Duration::from_secs(600), Duration::from_secs(120), 4 * GIB)
 };
 
 /// What a tool that is installed as `PREFIX/bin/tool` keeps in `PREFIX`.

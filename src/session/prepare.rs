@@ -13,6 +13,7 @@ use crate::model::error::Error;
 use crate::model::program::Preparation;
 use crate::model::units::GIB;
 use crate::plan::Job;
+use crate::resolve::TOOL_LIMITS;
 use crate::text;
 
 /// A line may build a whole project, and download what that needs.
@@ -20,8 +21,7 @@ const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(24 * 3600),
     idle: Duration::from_secs(1800),
     memory: 1024 * GIB,
-    stack: None,
-    file_size: None,
+    ..TOOL_LIMITS
 };
 
 #[derive(Clone, Default)]

@@ -19,8 +19,8 @@ fn series(rows: &[Row]) -> Option<Series> {
 #[test]
 fn one_interpreter_serves_many_functions() {
     let Some(series) = series(&[("return hash('seeded at the start')", "WA"); 2]) else { return };
-    // Both functions use the same two interpreters, one for each case's hash seed.
-    assert_eq!(distinct(series.printed("")), 2);
+    // Both functions take turns on three interpreters: a function is looked at, and has two cases.
+    assert_eq!(distinct(series.printed("")), 3);
     assert_eq!(distinct(series.printed("--cold")), 4);
 }
 

@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 use rustix::net::RecvFlags;
 use rustix::process::Signal;
 
-use super::observe::{self, Observer, Run};
+use super::observe::{self, Observation, Observer, Run};
 use super::protocol::{self, Filters, Terms};
 use super::{landlock, seeds, spawn, tree};
 use crate::exec::accesses::Accesses;
@@ -145,13 +145,14 @@ impl Starter for Link {
             is_confined: confinement.is_some(),
             partner_delay: partner.map(|partner| partner.delay),
         };
+        let observation = Observation::new(run, &launch.spec);
         if let Some(observer) = self.observers.get(&self.filters) {
-            observer.begin(run);
+            observer.begin(observation);
             return protocol::send(&self.socket, &request, &files);
         }
         protocol::send(&self.socket, &request, &files)?;
         if let Some(listener) = self.receive_listener() {
-            let observer = Observer::start(listener, self.delay.clone(), run)?;
+            let observer = Observer::start(listener, self.delay.clone(), observation)?;
             self.observers.insert(self.filters, observer);
         }
         Ok(())

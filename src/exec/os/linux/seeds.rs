@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 
 use parking_lot::Mutex;
 
-use crate::exec::spec::Spec;
+use crate::exec::spec::{Spec, Warm};
 
 /// This many runs of a script in a row never share an interpreter.
 pub const SEEDS: u8 = 6;
@@ -30,23 +30,35 @@ struct Runs {
     recent: VecDeque<Option<Interpreter>>,
 }
 
-static RUNS_BY_COMMAND: LazyLock<Mutex<HashMap<Vec<OsString>, Runs>>> =
-    LazyLock::new(Mutex::default);
+#[derive(Default)]
+struct History {
+    runs_by_command: HashMap<Vec<OsString>, Runs>,
+    /// For a launcher and the packages that its interpreters load, the copies by their last use.
+    latest_first: HashMap<(i32, Vec<String>), Vec<u8>>,
+}
 
-/// The lowest copy of this launcher that none of the script's last runs has used. `None` asks for a
-/// cold start, which draws a seed of its own.
+static HISTORY: LazyLock<Mutex<History>> = LazyLock::new(Mutex::default);
+
+/// A copy of this launcher that none of the script's last runs has used. `None` asks for a cold
+/// start, which draws a seed of its own.
 pub fn choose_copy(spec: &Spec, launcher: i32) -> Option<u8> {
-    if !has_random_seed(spec) {
+    let Some(warm) = spec.warm.as_ref().filter(|warm| has_random_seed(spec, warm)) else {
         return Some(0);
-    }
-    let mut by_command = RUNS_BY_COMMAND.lock();
-    let runs = by_command.entry(spec.words.clone()).or_default();
-    let mut copy = 0;
-    while runs.recent.contains(&Some((launcher, copy))) {
-        copy += 1;
-    }
-    let is_too_early = spec.confinement.is_some() && runs.count < RUNS_BEFORE_COPIES_PAY;
-    let chosen = if copy > 0 && is_too_early { None } else { Some(copy) };
+    };
+    let History { runs_by_command, latest_first } = &mut *HISTORY.lock();
+    let runs = runs_by_command.entry(spec.words.clone()).or_default();
+    let is_free = |copy: u8| !runs.recent.contains(&Some((launcher, copy)));
+    let chosen = if spec.confinement.is_none() {
+        // The copy that ran last is still in the processor's caches, and so forks fastest.
+        let order = latest_first.entry((launcher, warm.packages.clone()));
+        let order = order.or_insert_with(|| (0..SEEDS).collect());
+        let place = order.iter().position(|&copy| is_free(copy))?;
+        order[..=place].rotate_right(1);
+        Some(order[0])
+    } else {
+        let copies = if runs.count < RUNS_BEFORE_COPIES_PAY { 1 } else { SEEDS };
+        (0..copies).find(|&copy| is_free(copy))
+    };
 
     runs.count = runs.count.saturating_add(1);
     runs.recent.push_back(chosen.map(|copy| (launcher, copy)));
@@ -56,10 +68,8 @@ pub fn choose_copy(spec: &Spec, launcher: i32) -> Option<u8> {
     chosen
 }
 
-fn has_random_seed(spec: &Spec) -> bool {
-    let Some(variable) = spec.warm.as_ref().and_then(|warm| warm.seed_variable.as_deref()) else {
-        return false;
-    };
+fn has_random_seed(spec: &Spec, warm: &Warm) -> bool {
+    let Some(variable) = warm.seed_variable.as_deref() else { return false };
     let seed = match spec.env.iter().find(|(name, _)| name == variable) {
         Some((_, value)) => Some(value.clone()),
         None if spec.confinement.is_none() => std::env::var_os(variable),

@@ -4,15 +4,16 @@
 //! All that it needs is prepared in a [`Plan`].
 #![allow(unsafe_code)]
 
-use std::ffi::{CString, c_char, c_int, c_void};
+use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_void};
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::ptr::{null, null_mut};
+use std::sync::LazyLock;
 
 use rustix::process::{Resource, Rlimit};
 
-use super::{filtered, landlock, seccomp};
+use super::{filtered, landlock, seccomp, unobserved};
 use crate::exec::os::posix::process::{assignment, c_string, resource_limits};
 use crate::exec::spec::Spec;
 
@@ -61,6 +62,8 @@ const LANDLOCK_READ_FILE: u64 = 1 << 2;
 
 impl Spawner {
     pub fn new() -> Self {
+        // A child must not be the first to use the mark, since drawing it takes a lock.
+        LazyLock::force(&unobserved::MARK);
         let inherited =
             std::env::vars_os().filter_map(|variable| assignment(&variable).ok()).collect();
         Self { inherited, stack: vec![0; STACK_BYTES / 16] }
@@ -76,9 +79,7 @@ impl Spawner {
         let words = spec.argv().map(|word| c_string(word)).collect::<io::Result<Vec<_>>>()?;
         let added = spec.env.iter().map(assignment).collect::<io::Result<Vec<_>>>()?;
         let is_kept = |variable: &&CString| {
-            let name = variable.as_bytes().split(|&byte| byte == b'=').next();
-            spec.confinement.is_none()
-                && !spec.env.iter().any(|(added, _)| Some(added.as_bytes()) == name)
+            spec.confinement.is_none() && !spec.env.iter().any(|(name, _)| sets(variable, name))
         };
         let env = self.inherited.iter().filter(is_kept).chain(&added);
         let confine = |kind| -> io::Result<Confined> {
@@ -122,6 +123,11 @@ impl Spawner {
     }
 }
 
+/// Whether `assignment` is of the form `NAME=VALUE`, with this name.
+fn sets(assignment: &CStr, name: &OsStr) -> bool {
+    assignment.to_bytes().strip_prefix(name.as_bytes()).is_some_and(|rest| rest.starts_with(b"="))
+}
+
 /// Whether the kernel, and whatever filters or emulates it, can start a child as `spawn` does.
 pub fn is_supported() -> bool {
     extern "C" fn exit(_: *mut c_void) -> c_int {
@@ -163,7 +169,7 @@ fn prepare_and_execute(plan: &mut Plan) -> io::Result<std::convert::Infallible> 
         };
         check(libc::syscall(libc::SYS_setpgid, 0, 0, password))?;
         check(libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL))?;
-        check(libc::chdir(plan.folder.as_ptr()))?;
+        unobserved::enter(&plan.folder)?;
         for &(resource, limit) in &plan.limits {
             rustix::process::setrlimit(resource, limit)?;
         }
@@ -195,7 +201,7 @@ fn prepare_and_execute(plan: &mut Plan) -> io::Result<std::convert::Infallible> 
         }
         let no_signals: libc::sigset_t = std::mem::zeroed();
         check(libc::sigprocmask(libc::SIG_SETMASK, &no_signals, null_mut()))?;
-        libc::execve(plan.path.as_ptr(), plan.words.as_ptr(), plan.env.as_ptr());
+        unobserved::execute(&plan.path, &plan.words, &plan.env);
     }
     Err(io::Error::last_os_error())
 }

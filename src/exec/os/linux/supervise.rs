@@ -12,7 +12,6 @@ use super::tree::{self, Reaped};
 use crate::exec::limits::{MOST_PROCESSES, Meter, Stop, TICK};
 use crate::exec::os::posix::pipes::{Event, Interest, wait_for};
 use crate::exec::spec::{Ending, Report, Spec};
-use crate::model::units::GIB;
 
 pub struct Supervisor<'a> {
     spec: &'a Spec,
@@ -51,7 +50,8 @@ impl<'a> Supervisor<'a> {
 
     /// Waits until `done` is readable, or says why the program must be stopped.
     pub fn wait(&mut self, judge: Judge, done: BorrowedFd) -> Result<(), Stop> {
-        let tick = self.tick();
+        // In the sandbox the processes are counted too, which cannot wait.
+        let tick = if self.spec.confinement.is_some() { TICK } else { self.spec.limits.tick };
         let mut last_tick = Instant::now();
         loop {
             let events = wait_for([&done, &judge.socket].map(Interest::in_reading).map(Some), tick);
@@ -82,14 +82,6 @@ impl<'a> Supervisor<'a> {
             last_tick = Instant::now();
             self.meter.check()?;
         }
-    }
-
-    /// Sampling a compiler's processes slows a build, and under limits as wide as a build has, a late
-    /// sample changes nothing. In the sandbox the processes are counted too, which cannot wait.
-    fn tick(&self) -> Duration {
-        let limits = &self.spec.limits;
-        let is_wide = limits.memory >= 4 * GIB && limits.cpu >= Duration::from_secs(600);
-        if is_wide && self.spec.confinement.is_none() { 10 * TICK } else { TICK }
     }
 
     /// How long the program has waited for the observer since the last time of asking. It looks

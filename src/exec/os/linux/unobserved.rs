@@ -1,11 +1,11 @@
-//! Reads `/proc` with system calls that the observing filter lets through unreported.
+//! The launcher's own system calls, which the observing filter lets through unreported.
 //!
-//! The launcher's thread that supervises an observed program is itself under that filter. Its
-//! measurements must not wait for the judge, so they carry a random mark in the sixth argument,
-//! which these calls ignore. A program never has the mark, since `execve` replaces its memory.
+//! The launcher's thread that starts and supervises an observed program is itself under that filter.
+//! Its calls need not wait for the judge, so they carry a random mark in the sixth argument, which
+//! these calls ignore. A program never has the mark, since `execve` replaces its memory.
 #![allow(unsafe_code)]
 
-use std::ffi::{CString, c_long};
+use std::ffi::{CStr, CString, c_char, c_long};
 use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read};
@@ -24,6 +24,26 @@ unsafe fn marked(call: c_long, [a, b, c]: [usize; 3]) -> io::Result<usize> {
     // SAFETY: the caller vouches for the arguments that the kernel reads.
     let result = unsafe { libc::syscall(call, a, b, c, 0usize, 0usize, *MARK) };
     usize::try_from(result).map_err(|_| io::Error::last_os_error())
+}
+
+/// Allocates nothing.
+pub fn enter(folder: &CStr) -> io::Result<()> {
+    // SAFETY: the path outlives the call.
+    unsafe { marked(libc::SYS_chdir, [folder.as_ptr().expose_provenance(), 0, 0]) }.map(drop)
+}
+
+/// `execve`, which returns only if it fails. The judge has noted the program beforehand.
+///
+/// # Safety
+/// Both lists must hold C strings, and end with a null pointer.
+pub unsafe fn execute(program: &CStr, words: &[*const c_char], env: &[*const c_char]) {
+    let arguments = [
+        program.as_ptr().expose_provenance(),
+        words.as_ptr().expose_provenance(),
+        env.as_ptr().expose_provenance(),
+    ];
+    // SAFETY: the caller vouches for the lists.
+    _ = unsafe { marked(libc::SYS_execve, arguments) };
 }
 
 fn open(path: &str) -> io::Result<File> {

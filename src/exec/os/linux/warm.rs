@@ -49,7 +49,7 @@ impl Interpreters {
         spec: &Spec,
         files: &[OwnedFd],
     ) -> Option<Report> {
-        let (Some(warm), Some(_)) = (&spec.warm, judge.terms.copy) else { return None };
+        let (Some(warm), Some(copy)) = (&spec.warm, judge.terms.copy) else { return None };
         // A fork would have the signal filter of the interpreter, and could not even abort.
         if spec.confinement.is_some() && !landlock::covers_signals() {
             return None;
@@ -60,14 +60,16 @@ impl Interpreters {
             return None;
         }
         let files: Vec<BorrowedFd> = files.iter().map(AsFd::as_fd).collect();
-        let is_wanted = |idle: &Interpreter| idle.copy == judge.terms.copy && idle.kind == kind;
+        let is_wanted = |idle: &Interpreter| idle.copy == copy && idle.kind == kind;
         let known = self.idle.iter().position(is_wanted).map(|at| self.idle.remove(at));
         if self.idle.len() == MOST_INTERPRETERS {
             self.idle.remove(0);
         }
         let others = self.pids();
         let ready = known
-            .or_else(|| Interpreter::start(spawner, judge, &kind, spec, files.get(3), &others))
+            .or_else(|| {
+                Interpreter::start(spawner, judge, &kind, copy, spec, files.get(3), &others)
+            })
             .and_then(|interpreter| interpreter.load(judge, spec, &warm.modules, &others));
         let Some(interpreter) = ready else {
             Supervisor::new(spec, 0, true, Instant::now()).sparing(&others).kill_strays();
@@ -107,7 +109,7 @@ impl Kind {
 struct Interpreter {
     kind: Kind,
     /// Tells interpreters of one kind apart.
-    copy: Option<u8>,
+    copy: u8,
     process: Child,
     socket: OwnedFd,
     modules: Vec<String>,
@@ -121,6 +123,7 @@ impl Interpreter {
         spawner: &mut Spawner,
         judge: Judge,
         kind: &Kind,
+        copy: u8,
         spec: &Spec,
         ruleset: Option<&BorrowedFd>,
         others: &[i32],
@@ -134,8 +137,7 @@ impl Interpreter {
         let process = spawner.spawn(&kind.start, &files, ruleset.copied()).ok()?;
         drop(theirs);
         let (pid, kind, modules) = (process.pid, kind.clone(), Vec::new());
-        let mut interpreter =
-            Self { kind, copy: judge.terms.copy, process, socket, modules, charge: Duration::ZERO };
+        let mut interpreter = Self { kind, copy, process, socket, modules, charge: Duration::ZERO };
         let mut supervisor = Supervisor::new(spec, pid, false, Instant::now()).sparing(others);
         supervisor.wait(judge, interpreter.socket.as_fd()).ok()?;
         let [microseconds] = numbers(&interpreter.receive()?)?;

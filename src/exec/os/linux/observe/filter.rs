@@ -94,7 +94,9 @@ fn rule_for(number: c_long) -> Option<Vec<sock_filter>> {
     match number {
         // A ring opens files without a system call. Its users fall back when the kernel has none.
         libc::SYS_io_uring_setup => Some(vec![end(libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32)]),
-        libc::SYS_openat | libc::SYS_getdents64 => Some(report_unless_marked()),
+        libc::SYS_openat | libc::SYS_getdents64 | libc::SYS_chdir | libc::SYS_execve => {
+            Some(report_unless_marked())
+        }
         #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
         libc::SYS_newfstatat => Some(report_unless_fstat(3)),
         libc::SYS_statx => Some(report_unless_fstat(2)),

@@ -20,4 +20,4 @@ mod recording;
 
 pub use announcement::{Announcement, announce};
 pub use filter::{install_filter, is_possible};
-pub use observer::{Observer, Run};
+pub use observer::{Observation, Observer, Run};

@@ -21,6 +21,7 @@ use super::private_files::PrivateFiles;
 use super::recording::{Recorder, Recording};
 use super::{calls, filter};
 use crate::exec::accesses::{Accesses, FileMonitor};
+use crate::exec::spec::Spec;
 use crate::exec::stopwatch::Stopwatch;
 
 /// Each reported call costs its program a few microseconds of CPU time. This many can be felt.
@@ -43,12 +44,13 @@ pub struct Run {
 }
 
 struct State {
-    current: Option<Current>,
+    current: Option<Observation>,
     /// The warm interpreters at rest, by process id.
     interpreters: HashMap<i32, Interpreter>,
 }
 
-struct Current {
+/// One run, and what it has done so far.
+pub struct Observation {
     run: Run,
     recording: Recording,
     /// While a warm interpreter starts or loads modules, the calls go here instead.
@@ -67,9 +69,9 @@ struct Interpreter {
 impl Observer {
     /// Begins with the run `first`, whose calls may be waiting already. `delay` runs whenever a
     /// program waits for this observer.
-    pub fn start(listener: OwnedFd, delay: Arc<Stopwatch>, first: Run) -> io::Result<Self> {
+    pub fn start(listener: OwnedFd, delay: Arc<Stopwatch>, first: Observation) -> io::Result<Self> {
         let (stopped, stop) = io::pipe()?;
-        let state = State { current: Some(Current::new(first)), interpreters: HashMap::new() };
+        let state = State { current: Some(first), interpreters: HashMap::new() };
         let state = Arc::new(Mutex::new(state));
         let shared = state.clone();
         let work = move || serve(&Listener::new(listener), &stopped, &shared, &delay);
@@ -77,8 +79,8 @@ impl Observer {
         Ok(Self { state, thread, _stop: stop })
     }
 
-    pub fn begin(&self, run: Run) {
-        self.state.lock().current = Some(Current::new(run));
+    pub fn begin(&self, observation: Observation) {
+        self.state.lock().current = Some(observation);
     }
 
     /// Call when the program's whole tree is dead. `None` if the observer's thread has failed, in
@@ -93,7 +95,7 @@ impl Observer {
 
     /// What the program has done up to now, while it runs on.
     pub fn so_far(&self) -> Option<Accesses> {
-        self.state.lock().current.as_ref().map(Current::accesses)
+        self.state.lock().current.as_ref().map(Observation::accesses)
     }
 }
 
@@ -168,16 +170,27 @@ impl State {
     }
 }
 
-impl Current {
-    fn new(run: Run) -> Self {
+impl Observation {
+    /// The launcher starts the program without a report, so this notes it. Call it before the start.
+    pub fn new(run: Run, spec: &Spec) -> Self {
+        let (mut recording, mut was_disturbed) = (Recording::default(), false);
+        let mut recorder = Recorder {
+            recording: &mut recording,
+            was_disturbed: &mut was_disturbed,
+            caller: Caller(std::process::id()),
+            monitor: &*run.monitor,
+            workspace: &run.workspace,
+            is_confined: run.is_confined,
+        };
+        recorder.execute(spec.words[0].as_ref(), spec.folder.as_ref());
         Self {
             run,
-            recording: Recording::default(),
+            recording,
             loading: None,
             before_fork: None,
             private_files: PrivateFiles::default(),
             calls: 0,
-            was_disturbed: false,
+            was_disturbed,
         }
     }
 

@@ -118,7 +118,8 @@ impl Recorder<'_> {
             }
             Call::Execute(name) => {
                 let program = self.path(name)?;
-                self.execute(program)?;
+                let working_folder = self.caller.open_file(libc::AT_FDCWD).unwrap_or_default();
+                self.execute(&program, &working_folder);
             }
             Call::List { folder } => {
                 let folder = self.caller.open_file(folder)?;
@@ -197,7 +198,8 @@ impl Recorder<'_> {
     }
 
     /// The kernel opens the interpreter of a script by itself, without a call to report.
-    fn execute(&mut self, mut program: PathBuf) -> Result<(), Early> {
+    pub fn execute(&mut self, program: &Path, working_folder: &Path) {
+        let mut program = self.tidy(&working_folder.join(program));
         for _ in 0..=MOST_INTERPRETERS {
             self.note_use(&program);
             let Ok(metadata) = fs::metadata(&program) else { break };
@@ -209,9 +211,8 @@ impl Recorder<'_> {
                 *self.was_disturbed = true;
             }
             let Some(interpreter) = interpreter_of(&program) else { break };
-            program = self.tidy(&self.caller.locate(libc::AT_FDCWD, &interpreter)?);
+            program = self.tidy(&working_folder.join(interpreter));
         }
-        Ok(())
     }
 
     /// For a call that fails if the name is taken, and then has only probed it.
