@@ -52,7 +52,16 @@ impl Listener {
             && !files[0].revents().contains(PollFlags::HUP)
     }
 
-    /// Fails if the caller has stopped waiting.
+    /// Whether `receive` may do the waiting. Before Linux 6.11 it would wait for ever once the last
+    /// process under the filter is gone.
+    pub fn notices_the_end() -> bool {
+        let system = rustix::system::uname();
+        let release = system.release().to_string_lossy();
+        let numbers = release.split(['.', '-']).take(2).map_while(|part| part.parse::<u32>().ok());
+        Vec::from_iter(numbers) >= vec![6, 11]
+    }
+
+    /// Fails if the caller has stopped waiting, or no process is left.
     pub fn receive(&self) -> io::Result<seccomp_notif> {
         // SAFETY: all zeros is a valid value, which the kernel demands and then fills in.
         unsafe {

@@ -30,7 +30,7 @@ const MOST_UNFELT_CALLS: u32 = 20_000;
 pub struct Observer {
     state: Arc<Mutex<State>>,
     thread: JoinHandle<()>,
-    /// Closing this ends the thread, and with it the listener.
+    /// The thread ends with the launcher, and on older kernels also when this is closed.
     _stop: PipeWriter,
 }
 
@@ -101,11 +101,18 @@ impl Observer {
 
 fn serve(listener: &Listener, stopped: &PipeReader, state: &Mutex<State>, delay: &Stopwatch) {
     let mut next_id = None;
-    while listener.wait(stopped) {
+    let must_wait_first = !Listener::notices_the_end();
+    loop {
+        if must_wait_first && !listener.wait(stopped) {
+            return;
+        }
         let paused = match listener.receive() {
             Ok(paused) => paused,
             Err(error) if matches!(error.raw_os_error(), Some(libc::ENOENT | libc::EINTR)) => {
-                continue;
+                if listener.wait(stopped) {
+                    continue;
+                }
+                return;
             }
             Err(error) => return tracing::debug!("the observer cannot receive calls: {error}"),
         };

@@ -113,8 +113,12 @@ impl Recorder<'_> {
                 self.open(name, u64::from_ne_bytes(flags) as i32)?;
             }
             Call::Probe(name) => {
-                let path = self.path(name)?;
-                self.note_use(&path);
+                let spelling = self.caller.spelling(name.address)?;
+                // A file that is open already has been noted.
+                if paths::parent(&spelling) != Path::new("/proc/self/fd") {
+                    let path = self.tidy(&self.caller.locate(name.folder, &spelling)?);
+                    self.note_use(&path);
+                }
             }
             Call::Execute(name) => {
                 let program = self.path(name)?;
