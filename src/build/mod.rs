@@ -16,6 +16,7 @@ mod sharing;
 mod version;
 mod workbench;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -25,6 +26,7 @@ pub use executable::{Executable, Invocation};
 pub use head_start::Outlook;
 use libraries::Installed;
 pub use libraries::Installs;
+use parking_lot::Mutex;
 pub use sharing::Sharing;
 pub use workbench::Activity;
 use workbench::{Bench, Toolbox};
@@ -53,6 +55,8 @@ pub struct Builder<'a> {
     /// Ends the builds, and leaves the cases that are running.
     pub cancel: Cancel,
     pub activity: Activity,
+    /// The folder of each language's scripts, by the language's name.
+    scripts: Mutex<HashMap<&'static str, PathBuf>>,
     /// It is the last field, so that it ends after everything that uses the cache.
     cache_visit: OnceLock<Result<Visit, NotReady>>,
 }
@@ -81,6 +85,7 @@ impl<'a> Builder<'a> {
             shortcuts: if is_cold { None } else { Some(Shortcuts::default()) },
             cancel: tools.cancel.part(),
             activity: Activity::default(),
+            scripts: Mutex::default(),
             cache_visit: OnceLock::new(),
         }
     }
@@ -199,7 +204,7 @@ impl<'a> Builder<'a> {
         if resolved.build.is_some() || !language.scripts.is_empty() || program.assembly.is_some() {
             self.enter_cache()?;
         }
-        let scripts = install_scripts(language)?;
+        let scripts = self.scripts_of(language)?;
         let mut grants = program.grants.clone();
         if let Some(grants) = &mut grants {
             grants.read.extend(scripts.clone());
@@ -281,13 +286,21 @@ impl<'a> Builder<'a> {
             Err(why) => Err(why.clone()),
         }
     }
+
+    /// The folder in the cache that holds a language's harness and other scripts, if it has any.
+    fn scripts_of(&self, language: &Language) -> Result<Option<PathBuf>, NotReady> {
+        if language.scripts.is_empty() {
+            return Ok(None);
+        }
+        let mut installed = self.scripts.lock();
+        if !installed.contains_key(language.name()) {
+            installed.insert(language.name(), install_scripts(language)?);
+        }
+        Ok(installed.get(language.name()).cloned())
+    }
 }
 
-/// The folder in the cache that holds a language's harness and other scripts, if it has any.
-fn install_scripts(language: &Language) -> Result<Option<PathBuf>, NotReady> {
-    if language.scripts.is_empty() {
-        return Ok(None);
-    }
+fn install_scripts(language: &Language) -> Result<PathBuf, NotReady> {
     let entry = cache::entry(&cache::key_with_scripts("scripts", language))?;
     if !cache::has(&entry) {
         cache::store(&entry, |folder| {
@@ -299,5 +312,5 @@ fn install_scripts(language: &Language) -> Result<Option<PathBuf>, NotReady> {
             Ok(())
         })?;
     }
-    Ok(Some(entry))
+    Ok(entry)
 }

@@ -29,6 +29,17 @@ impl Pool {
         self.workers.len()
     }
 
+    /// Ends the workers' processes, and does `work` meanwhile.
+    pub fn dismiss_during<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let Some(threads) = &self.threads else { return work() };
+        threads.in_place_scope(|scope| {
+            for worker in &mut self.workers {
+                scope.spawn(|_| *worker = Worker::default());
+            }
+            work()
+        })
+    }
+
     /// Runs `work` once on each worker, all at the same time.
     pub fn each<T: Send>(&mut self, work: impl Fn(&mut Worker) -> Vec<T> + Sync) -> Vec<Vec<T>> {
         let Some(threads) = &self.threads else { return vec![work(&mut self.workers[0])] };

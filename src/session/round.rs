@@ -138,10 +138,10 @@ impl<'r> Round<'r> {
 
         let mut results = self.run_open_jobs(&mut started, comparer.as_ref());
         let complete = results.len() == started.open.len() && !pipeline.is_cancelled();
-        let inputs = match &started.ledger {
+        let inputs = started.pool.dismiss_during(|| match &started.ledger {
             Some(ledger) => ledger.close(&started.jobs, &started.reused),
             None => Default::default(),
-        };
+        });
         for mut result in std::mem::take(&mut started.reused.results) {
             if let Some(comparer) = &comparer {
                 comparer.mark(&mut result);

@@ -52,8 +52,9 @@ def has_native_code() -> bool:
     for name in reversed(sys.modules):
         if name in preloaded:
             break
-        is_library = (getattr(sys.modules[name], "__file__", None) or "").endswith(".so")
-        if is_library and name not in sys.stdlib_module_names:
+        if name in sys.stdlib_module_names:
+            continue
+        if (getattr(sys.modules[name], "__file__", None) or "").endswith(".so"):
             return True
     return "_ctypes" in sys.modules
 

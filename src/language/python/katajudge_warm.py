@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 LAUNCHER_FD = 3
 SCRIPT_FD = 4
+SCRIPT_LINK = f"/proc/self/fd/{SCRIPT_FD}"
 LONGEST_REQUEST = 8192
 LANDLOCK_RESTRICT_SELF = 446
 HERE = os.path.dirname(__file__)
@@ -151,7 +152,7 @@ class Server:
             file = os.open(script, os.O_RDONLY)
             os.dup2(file, SCRIPT_FD)
             os.close(file)
-            sys.path[0] = os.path.dirname(os.readlink(f"/proc/self/fd/{SCRIPT_FD}"))
+            sys.path[0] = os.readlink(SCRIPT_LINK).rpartition("/")[0] or "/"
         except OSError:
             self.decline()
         if self.sought and katajudge_stash.has_any(sys.path[0], self.sought):
