@@ -46,6 +46,7 @@ const TEMPLATE: Row = Row {
     title: "C++ that shares a template with a local header",
     problems: 40,
     head: |_| "// My template.\n#define NDEBUG\n#include \"../../library/template.hpp\"\n",
+    build: "g++ -O2 -std=gnu++2b -o main main.cpp",
     ..BITS
 };
 
@@ -162,7 +163,13 @@ impl Row {
             return println!("\n{title}\n  (left out: python3 has no numpy)");
         };
         let contenders = |problems: usize| {
-            let mut all = vec![self.plain_loop(bench, problems), self.katajudge(bench, problems)];
+            let mut all = vec![self.plain_loop(bench, problems, self.build)];
+            if self.name == TEMPLATE.name {
+                let mut as_default = self.plain_loop(bench, problems, BITS.build);
+                as_default.name = "the loop, in g++'s own standard".into();
+                all.push(as_default);
+            }
+            all.push(self.katajudge(bench, problems));
             if let Some(binary) = &bench.earlier {
                 let judge =
                     bench.run_of(binary, "the earlier katajudge", problems * CASES, &["problems"]);
@@ -233,16 +240,16 @@ impl Row {
         self.on_fresh_copy(bench, problems, judge)
     }
 
-    /// Builds in each problem's folder, and then does `work` there.
+    /// Runs the shell line `work` in each problem's folder.
     fn each_problem(&'static self, bench: &Bench, problems: usize, work: &str) -> Contender {
-        let script = format!("set -e; cd \"problems/$0\"; {}; {work}", self.build);
+        let script = format!("set -e; cd \"problems/$0\"; {work}");
         let all = "ls problems | xargs -n 1 -P \"$0\" sh -c \"$1\"";
         let words = ["sh", "-c", all, &bench.jobs, &script];
         self.on_fresh_copy(bench, problems, Contender::new("plain loop", &bench.folder, &words))
     }
 
-    fn plain_loop(&'static self, bench: &Bench, problems: usize) -> Contender {
-        let work = format!("for input in tests/*.in; do {} <\"$input\"; done", self.run);
+    fn plain_loop(&'static self, bench: &Bench, problems: usize, build: &str) -> Contender {
+        let work = format!("{build}; for input in tests/*.in; do {} <\"$input\"; done", self.run);
         self.each_problem(bench, problems, &work).checked_by(move |printed| {
             // The outputs of parallel jobs mix, but no digit is lost.
             let digits = |text: &str| {
@@ -257,7 +264,8 @@ impl Row {
     fn peer_loop(&'static self, bench: &Bench, problems: usize, peer: Contender) -> Contender {
         let words = [peer.command.get_program()].into_iter().chain(peer.command.get_args());
         let line = shlex::try_join(words.flat_map(|word| word.to_str())).expect("no word has NUL");
-        let mut all = self.each_problem(bench, problems, &format!("{line} >log 2>&1"));
+        let mut all =
+            self.each_problem(bench, problems, &format!("{}; {line} >log 2>&1", self.build));
         all.command.envs(peer.command.get_envs().filter_map(|(name, value)| Some((name, value?))));
         all.name = format!("{} in the loop", peer.name);
         let folder = bench.path("problems");
