@@ -34,7 +34,7 @@ done
 # No ready standard library for MinGW is packaged, so Cargo builds one.
 PATH=$tools/cross/bin:$PATH RUSTC_BOOTSTRAP=1 CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine \
   KATAJUDGE_TEST_EVERYTHING=1 cargo test --locked -Zbuild-std --target x86_64-pc-windows-gnu \
-  --target-dir target/cross --test portable -- "${skips[@]}" "$@" </dev/null 2>&1 | cat
+  --target-dir target/cross --test portable -- --include-ignored "${skips[@]}" "$@" </dev/null 2>&1 | cat
 for test in "${!not_shown[@]}"; do
   echo "not shown: $test (${not_shown[$test]})"
 done

@@ -35,7 +35,7 @@ jobs:
       - name: The tag is the crate's version
         if: ${{ github.ref_type == 'tag' }}
         run: grep -q "^version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
-      - run: cargo test --locked
+      - run: cargo test --locked -- --include-ignored
       - run: ci/check-install.sh
         if: ${{ runner.os == 'Linux' }}
       - run: python -m pip install maturin==1.17.0 ziglang

@@ -20,6 +20,7 @@ fn all_rules() -> Vec<Comparison> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_rule_accepts_a_changed_added_or_dropped_word() {
     // No two of these are equal under any rule.
     const WORDS: [&str; 14] = [
@@ -71,6 +72,7 @@ fn plainly_equal(expected: &[u8], actual: &[u8], mode: Mode) -> Option<bool> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn random_bytes_get_the_plain_verdict_and_a_diff_that_shows_a_change() {
     const PIECES: [&[u8]; 10] =
         [b"a", b"B", b" ", b"\n", b"\n", b"\r\n", b"\t", b"\xff", "漢".as_bytes(), &[b'x'; 70]];

@@ -174,6 +174,7 @@ fn a_run_without_a_monitor_has_no_filter() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn says_when_it_may_have_missed_a_file_or_disturbed_the_program() {
     let Some(mut bench) = Bench::with(&[]) else { return };
     let _service = std::os::unix::net::UnixListener::bind(bench.path("service")).unwrap();
@@ -196,6 +197,7 @@ fn says_when_it_may_have_missed_a_file_or_disturbed_the_program() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_slow_monitor_is_not_charged_but_idling_is() {
     let Some(mut bench) = Bench::with(&[]) else { return };
     let mut launch = bench.launch("test ! -e slow");

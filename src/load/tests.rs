@@ -68,6 +68,7 @@ fn damage(rng: &mut Rng, text: &str) -> Vec<u8> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_loader_panics_on_a_damaged_file() {
     let mut rng = Rng::with_seed(5);
     for (name, text) in SAMPLES {

@@ -112,6 +112,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow"]
     fn agrees_with_a_plain_search_on_every_board() {
         let boards = all_boards();
         let classes = classes(&boards);

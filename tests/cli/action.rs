@@ -154,6 +154,7 @@ fn a_pull_request_is_blamed_for_its_own_faults_and_not_for_those_of_main() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_push_is_compared_with_what_the_branch_was_before() {
     if lacks_tools() {
         return;

@@ -9,6 +9,7 @@ fn lab(files: &[(&str, &str)]) -> Lab {
 }
 
 #[test]
+#[ignore = "slow"]
 fn include_serves_each_language_and_is_an_input() {
     if lacks(&["gcc", "node", "esbuild", "ruby", "perl"]) {
         return;

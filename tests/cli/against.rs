@@ -27,6 +27,7 @@ fn set_age(lab: &Lab, name: &str, seconds: i64) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn search_paths_and_links_into_the_work_tree_lead_into_the_copy() {
     if lacks(&["git"]) {
         return;
@@ -246,6 +247,7 @@ fn verdicts_of_a_fresh_clone(lab: &Lab, branch: &str) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_history_passes_in_which_fresh_clones_show_a_regression() {
     if lacks(&["git"]) {
         return;

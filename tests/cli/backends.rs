@@ -70,6 +70,7 @@ fn posix_runs_checkers_and_interactors() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn on_posix_the_kernel_ends_a_loop_whose_judge_was_killed() {
     let spin = "touch \"$TMPDIR/began\"; while [ $SECONDS -lt 50 ]; do :; done; touch \"$TMPDIR/finished\"";
     let lab = Lab::on_posix(&[CASE[0], CASE[1], ("main.sh", spin)]);

@@ -3,6 +3,7 @@
 use crate::support::{Lab, lacks};
 
 #[test]
+#[ignore = "slow"]
 fn whatever_is_blessed_is_accepted_next_time() {
     let large = "0123456789 abcdefgh\n".repeat(50_000);
     let outputs = [

@@ -17,6 +17,7 @@ const SLOW_LANGUAGE: [(&str, &str); 5] = [
 ];
 
 #[test]
+#[ignore = "slow"]
 fn a_build_is_outside_the_time_limit_and_happens_once() {
     for lab in Lab::for_each_user(&SLOW_LANGUAGE) {
         lab.pair("2", "2\n", "1\n");
@@ -29,6 +30,7 @@ fn a_build_is_outside_the_time_limit_and_happens_once() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn two_runs_may_share_a_cache() {
     for lab in Lab::for_each_user(&SLOW_LANGUAGE) {
         for running in [lab.start("run"), lab.start("run")] {
@@ -38,6 +40,7 @@ fn two_runs_may_share_a_cache() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_run_that_is_killed_while_building_leaves_no_broken_entry() {
     for lab in Lab::for_each_user(&SLOW_LANGUAGE) {
         let running = lab.start("run");
@@ -61,6 +64,7 @@ fn a_build_error_is_shown_once_whatever_its_bytes() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_change_to_an_included_file_counts_even_with_its_mtime_kept() {
     let programs = [
         (

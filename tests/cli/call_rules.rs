@@ -147,6 +147,7 @@ fn arguments_may_be_pythons_literals() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_error_that_shows_a_bug_meets_raises_only_by_name() {
     let solutions = [
         ("python3", "a.py", "def f(n): raise Negativ(n)", "NameError"),
@@ -177,6 +178,7 @@ fn assert_values(name: &str, source: &str, table: &[(&str, &str, &str)]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn scripts_give_iterators_promises_and_records() {
     let lazy = [("each", "returns: [0, 1]", "AC"), ("later", "returns: 2", "AC")];
     if !lacks(&["python3"]) {
@@ -231,6 +233,7 @@ fn what_a_language_does_not_tell_apart_is_equal() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_template_takes_its_types_from_the_arguments() {
     if lacks(&["g++"]) {
         return;
@@ -252,6 +255,7 @@ fn a_template_takes_its_types_from_the_arguments() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn compiled_languages_have_overloads_ordered_sets_and_structs() {
     let table = [
         ("kind", "returns: 1", "AC"),
@@ -300,6 +304,7 @@ fn a_local_name_is_no_read_of_stdin_and_a_real_one_is_named() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn leetgo_finds_any_order_in_a_wrapped_statement_or_a_comment() {
     if lacks(&["python3"]) {
         return;
@@ -321,6 +326,7 @@ fn leetgo_finds_any_order_in_a_wrapped_statement_or_a_comment() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_statement_gives_after_and_the_rules_that_it_states() {
     if lacks(&["python3"]) {
         return;

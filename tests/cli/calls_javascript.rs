@@ -20,6 +20,7 @@ fn gives_everywhere(files: &[(&str, &str)], cases: &str, verdicts: &str) -> Lab 
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_table_in_javascript() {
     if !lacks(NODE) {
         assert_table("solution.js", false);
@@ -27,6 +28,7 @@ fn the_table_in_javascript() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_table_in_typescript() {
     if !lacks(ESBUILD) {
         assert_table("solution.ts", false);
@@ -34,6 +36,7 @@ fn the_table_in_typescript() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_es_module_imports_its_neighbours() {
     if lacks(NODE) {
         return;
@@ -82,6 +85,7 @@ fn a_syntax_error_is_shown_at_its_line() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_function_that_nothing_else_calls_is_meant() {
     if lacks(NODE) {
         return;
@@ -203,6 +207,7 @@ fn a_typescript_file_is_a_program_only_on_request() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn codingames_globals_are_there_unless_the_file_has_its_own() {
     if lacks(ESBUILD) {
         return;
@@ -239,6 +244,7 @@ fn readline_does_not_wait_for_more_than_a_line() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_bot_that_loops_for_ever_is_stopped_when_its_game_ends() {
     if lacks(ESBUILD) {
         return;
@@ -271,6 +277,7 @@ fn an_exit_loses_no_output() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn functions_are_blessed_and_stressed() {
     if lacks(ESBUILD) {
         return;

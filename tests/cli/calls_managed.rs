@@ -13,6 +13,7 @@ fn lab(file: &str, source: &str, cases: &[&str]) -> Lab {
 }
 
 #[test]
+#[ignore = "slow"]
 fn java_meets_the_table() {
     if !lacks(JAVA) {
         assert_table("solution.java", true);
@@ -20,6 +21,7 @@ fn java_meets_the_table() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn kotlin_meets_the_table() {
     if !lacks(KOTLIN) {
         assert_table("solution.kt", true);
@@ -27,6 +29,7 @@ fn kotlin_meets_the_table() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn csharp_meets_the_table() {
     if !lacks(DOTNET) {
         assert_table("solution.cs", true);
@@ -34,6 +37,7 @@ fn csharp_meets_the_table() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_java_kata_has_its_own_nodes_and_is_found_past_its_helpers() {
     if lacks(JAVA) {
         return;
@@ -62,6 +66,7 @@ public class Kata {
 }
 
 #[test]
+#[ignore = "slow"]
 fn java_that_fails_to_load_has_not_raised() {
     if lacks(JAVA) {
         return;
@@ -74,6 +79,7 @@ class Driver extends NeedsALibrary {}";
 }
 
 #[test]
+#[ignore = "slow"]
 fn compile_errors_quote_the_users_own_line() {
     let sources = [
         (JAVA, "a.java", "class A { int f() { return no; } }", "a.java:1:"),
@@ -87,6 +93,7 @@ fn compile_errors_quote_the_users_own_line() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn kotlin_has_objects_defaults_and_unsigned_and_nullable_types() {
     if lacks(KOTLIN) {
         return;
@@ -113,6 +120,7 @@ class Solution { fun second(head: ListNode?) = abs(head!!.next!!.`val`) }";
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_csharp_kata_has_iterators_defaults_and_its_own_nodes() {
     if lacks(DOTNET) {
         return;
@@ -140,6 +148,7 @@ public static class Kata {
 
 /// Each prints 6 divided by its input, so 0 makes it throw.
 #[test]
+#[ignore = "slow"]
 fn programs_need_no_project_and_run_confined() {
     let programs = [
         (KOTLIN, "2 a-b.kt", "package p\nfun main() = println(6 / readln().toInt())"),

@@ -16,6 +16,7 @@ fn judge(file: &str, source: &str, cases: &[&str]) -> Ran {
 }
 
 #[test]
+#[ignore = "slow"]
 fn rust_meets_the_table() {
     if !lacks(&["rustc"]) {
         assert_table("solution.rs", true);
@@ -23,6 +24,7 @@ fn rust_meets_the_table() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn cpp_meets_the_table() {
     if !lacks(&["g++"]) {
         assert_table("solution.cpp", true);
@@ -30,6 +32,7 @@ fn cpp_meets_the_table() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn c_meets_the_table() {
     if !lacks(&["gcc"]) {
         assert_table("solution.c", true);
@@ -37,6 +40,7 @@ fn c_meets_the_table() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn go_meets_the_table() {
     if !lacks(&["go"]) {
         assert_table("solution.go", true);
@@ -44,6 +48,7 @@ fn go_meets_the_table() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn rust_takes_errors_generics_own_nodes_and_helpers_of_any_type() {
     if lacks(&["rustc"]) {
         return;
@@ -80,6 +85,7 @@ fn main() {}
 }
 
 #[test]
+#[ignore = "slow"]
 fn rust_takes_both_editions() {
     if lacks(&["rustc"]) {
         return;
@@ -97,6 +103,7 @@ fn rust_takes_both_editions() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn cpp_takes_macros_overloads_defaults_and_own_nodes() {
     if lacks(&["g++"]) {
         return;
@@ -144,6 +151,7 @@ public:
 }
 
 #[test]
+#[ignore = "slow"]
 fn own_names_stand_beside_the_sites() {
     let case = ["args: [[3, 1]], returns: 2"];
     if !lacks(&["g++"]) {
@@ -200,6 +208,7 @@ fn go_takes_codewars_packages_bytes_and_variadics() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_compile_error_names_the_users_line_only() {
     let sources = [
         ("rustc", "a.rs", "\n\nfn f(a: Missing) -> i32 { a + }\n"),
@@ -216,6 +225,7 @@ fn a_compile_error_names_the_users_line_only() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn only_the_code_between_leetgos_marks_is_built() {
     let sources = [
         ("rustc", "a.rs", "impl Solution { pub fn f(a: i32) -> i32 { a + 1 } }"),
@@ -230,6 +240,7 @@ fn only_the_code_between_leetgos_marks_is_built() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_function_is_built_again_when_what_it_includes_changes() {
     let sources = [
         ("rustc", "a.rs", "mod one;\nfn f() -> i32 { one::N }", "one.rs", "pub const N: i32 = 1;"),

@@ -7,6 +7,7 @@ fn call(name: &str, source: &str, cases: &str) -> Ran {
 }
 
 #[test]
+#[ignore = "slow"]
 fn python_meets_the_table() {
     if !lacks(&["python3"]) {
         assert_table("solution.py", false);
@@ -14,6 +15,7 @@ fn python_meets_the_table() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn ruby_meets_the_table() {
     if !lacks(&["ruby"]) {
         assert_table("solution.rb", false);
@@ -21,6 +23,7 @@ fn ruby_meets_the_table() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn php_meets_the_table() {
     if !lacks(&["php"]) {
         assert_table("solution.php", true);
@@ -28,6 +31,7 @@ fn php_meets_the_table() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn python_calls_the_solutions_own_function() {
     if lacks(&["python3"]) {
         return;
@@ -156,6 +160,7 @@ fn only_the_marked_code_is_loaded_and_errors_name_its_lines() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_file_that_does_not_load_never_meets_raises() {
     let solutions = [
         ("python3", "main.py", "def f():\n    import absent_module", "absent_module"),
@@ -192,6 +197,7 @@ fn entry_program_asks_for_json_on_stdin() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn functions_are_blessed_and_stressed() {
     let solutions = [
         ("python3", "py", "def f(a, b): return [a OP b, 'x']"),

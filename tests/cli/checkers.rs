@@ -21,6 +21,7 @@ fn a_checker_gets_its_files_as_its_protocol_says() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_broken_checker_is_never_a_wrong_answer() {
     let table = [
         ("testlib", "exit 2", "WA"),
@@ -77,6 +78,7 @@ fn guessing_game(yes: u8, no: u8) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_interactor_talks_to_the_solution() {
     for (protocol, script) in [("testlib", guessing_game(0, 1)), ("kattis", guessing_game(42, 43))]
     {

@@ -48,6 +48,7 @@ fn a_check_sees_the_solutions_names_in_each_language() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_solution_that_exits_or_swallows_the_assertion_does_not_pass() {
     if lacks(&["node", "ruby"]) {
         return;

@@ -83,6 +83,7 @@ fn stderr_never_fails_a_case() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn huge_outputs_get_a_short_excerpt_with_the_first_difference() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut answers =

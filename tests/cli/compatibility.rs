@@ -31,6 +31,7 @@ fn stable_parts(record: &Value) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_releases_command_lines_give_its_exit_codes_and_its_records() {
     if lacks(&["python3", "node"]) {
         return;
@@ -53,6 +54,7 @@ fn repeat_the_runs(lab: &Lab) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn its_baseline_excuses_what_failed_then_and_nothing_else() {
     if lacks(&["python3", "node"]) {
         return;
@@ -69,6 +71,7 @@ fn its_baseline_excuses_what_failed_then_and_nothing_else() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_second_releases_records_serve_as_baseline_shards_and_history() {
     if lacks(&["python3"]) {
         return;

@@ -103,6 +103,7 @@ const BREAKAGES: [Breakage; 9] = [
 ];
 
 #[test]
+#[ignore = "slow"]
 fn an_edit_to_anything_that_a_build_read_is_judged() {
     for Breakage { tool, files, variables, edit } in BREAKAGES {
         if lacks(&[tool]) {

@@ -134,6 +134,7 @@ const METHODS: [&str; 2] = ["", "KATAJUDGE_BACKEND=posix"];
 const RECORD: &str = "reports/katajudge.json";
 
 #[test]
+#[ignore = "slow"]
 fn what_is_kept_between_runs_never_changes_a_verdict() {
     if lacks(&["gcc", "python3"]) {
         return;
@@ -163,6 +164,7 @@ fn what_is_kept_between_runs_never_changes_a_verdict() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_watch_comes_to_the_verdicts_of_a_fresh_run() {
     if lacks(&["gcc", "python3"]) {
         return;

@@ -7,6 +7,7 @@ fn call(name: &str, source: &str, cases: &str) -> Ran {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_bare_function_is_called_and_what_it_prints_is_debug_output() {
     let cases = "- {args: [5, 2], returns: 3}\n- {args: {second: 2, first: 5}, returns: 3}";
     let solutions = [
@@ -128,6 +129,7 @@ fn any_other_solution_reads_and_prints_json() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_function_is_called_even_if_its_file_has_a_main() {
     let solutions = [
         (
@@ -177,6 +179,7 @@ fn a_function_is_called_even_if_its_file_has_a_main() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_reply_that_cannot_be_written_is_not_the_solutions_fault() {
     // Each function makes its reply's file a link to the device that is always full.
     let solutions = [
@@ -222,6 +225,7 @@ fn a_reply_that_cannot_be_written_is_not_the_solutions_fault() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_source_in_latin1_keeps_its_bytes() {
     let solutions: [(&str, &str, &[u8], &str); 7] = [
         ("g++", "a.cpp", b"int f() { return strlen(\"\xe9\") * (unsigned char)*\"\xe9\"; }", "AC"),

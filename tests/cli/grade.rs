@@ -47,6 +47,7 @@ pub fn rows(lab: &Lab) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_class_of_sixty_gets_the_totals_that_were_built_into_it() {
     if lacks(&["python3", "gcc"]) || lacks_sandbox() {
         return;

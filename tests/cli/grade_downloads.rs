@@ -89,6 +89,7 @@ fn hand_in(student: usize) -> (Vec<(String, Vec<u8>)>, [usize; 2]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_class_of_thirty_gets_its_marks_in_each_platforms_layout() {
     if lacks(&["python3", "gcc", "node", "ruby"]) || lacks_sandbox() {
         return;
@@ -184,6 +185,7 @@ fn a_guess_that_fails_and_a_program_without_a_task_need_a_look() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_deep_or_crowded_archive_costs_only_its_own_row() {
     let lab = with_tasks(&[("double", 2)], &[("fine.sh", DOUBLE), ("deep/double.sh", DOUBLE)]);
     let nest = "cd class/deep && f=double.sh && for n in 1 2 3 4; do tar cf $n.tar $f && rm $f && f=$n.tar; done";
@@ -196,6 +198,7 @@ fn a_deep_or_crowded_archive_costs_only_its_own_row() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn in_the_sandbox_a_student_has_the_whole_hand_in_and_temporary_files() {
     if lacks(&["python3", "gcc"]) || lacks_sandbox() || lacks_observation() {
         return;

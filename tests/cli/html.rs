@@ -106,6 +106,7 @@ fn markup_stays_text_and_the_page_fits_a_phone_offline() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_chart_starts_with_the_case_nearest_its_limit() {
     if lacks(&["chromium"]) {
         return;
@@ -141,6 +142,7 @@ fn the_page_follows_the_colour_scheme() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_huge_run_stays_small_and_says_what_it_left_out() {
     let empty = "[[_, _, _], [_, _, _], [_, _, _]]";
     let case = |n: usize| {

@@ -176,6 +176,7 @@ fn one_problem_among_others_may_have_a_layout_of_its_own() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_more_is_tried_among_many_undecided_problems_than_among_some() {
     let runs_among = |contests: usize| {
         let lab = Lab::with(&[]);

@@ -119,6 +119,7 @@ fn a_command_needs_no_depends() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_warm_interpreter_and_the_sandbox_are_observed_too() {
     if lacks(&["python3"]) || lacks_observation() || lacks_sandbox() {
         return;
@@ -175,6 +176,7 @@ fn a_watch_sees_a_data_file_that_is_opened_by_a_computed_name() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_watch_settles_when_a_solution_writes_to_its_own_input() {
     let counting = "log=${0%/*}/log; cat \"$log\" >/dev/null; echo ran >> \"$log\"; echo 1";
     let lab = Lab::with(&[("a.yaml", "expected: 1"), ("main.sh", counting), ("log", "")]);

@@ -37,6 +37,7 @@ fn classes(lab: &Lab, name: &str) -> Vec<Vec<u8>> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_shared_compiler_gives_the_classes_and_errors_of_the_plain_one() {
     if lacks(&["javac"]) {
         return;
@@ -75,6 +76,7 @@ fn a_shared_compiler_gives_the_classes_and_errors_of_the_plain_one() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn confined_builds_share_no_compiler() {
     if lacks(&["javac"]) || lacks_sandbox() {
         return;

@@ -33,6 +33,7 @@ fn c() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn cpp() {
     let source =
         "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b; }";
@@ -56,6 +57,7 @@ fn rust_in_a_cargo_package() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn java() {
     sums("javac", &[("solution.java", SUM_IN_JAVA)]);
     sums(
@@ -111,6 +113,7 @@ fn a_prebuilt_executable() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn reserved_address_space_is_not_memory() {
     let programs = [
         ("javac", "Main.java", SUM_IN_JAVA),
@@ -124,6 +127,7 @@ fn reserved_address_space_is_not_memory() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn deep_recursion_and_garbage_fit_in_256_mib() {
     let java = |body: &str| {
         format!(
@@ -157,6 +161,7 @@ fn deep_recursion_and_garbage_fit_in_256_mib() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_starter_passes_where_its_toolchain_is() {
     let starters = [
         ("gcc", "c"),

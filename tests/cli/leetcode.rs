@@ -102,6 +102,7 @@ fn only_the_site_takes_digits_for_a_number() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_answer_that_a_statement_may_allow_is_not_called_wrong() {
     if lacks(&["python3"]) {
         return;

@@ -124,6 +124,7 @@ fn serve(mut stream: TcpStream, file: &Path) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_site_installs_only_what_its_solutions_name_and_only_once() {
     if lacks(&["node", "npm", "esbuild"]) {
         return;
@@ -184,6 +185,7 @@ fn a_killed_install_and_two_runs_at_once_end_well() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_install_that_fails_is_the_judges_error_and_is_tried_again_in_the_next_run() {
     if lacks(&["node", "npm"]) {
         return;
@@ -209,6 +211,7 @@ fn an_install_that_fails_is_the_judges_error_and_is_tried_again_in_the_next_run(
 }
 
 #[test]
+#[ignore = "slow"]
 fn pip_installs_for_sources_and_commands_and_the_versions_are_inputs() {
     let shop = Shop::with(&[
         ("1.in", "4\n"),
@@ -231,6 +234,7 @@ fn pip_installs_for_sources_and_commands_and_the_versions_are_inputs() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn crates_are_linked_into_programs_and_functions() {
     if lacks(&["cargo", "rustc"]) {
         return;

@@ -92,6 +92,7 @@ fn what_the_validator_accepts_is_ac_whatever_its_score() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_time_limit_follows_from_the_submissions_that_may_not_be_too_slow() {
     if lacks(&["python3"]) {
         return;
@@ -129,6 +130,7 @@ fn a_time_limit_follows_from_the_submissions_that_may_not_be_too_slow() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_watch_keeps_its_round_and_its_worked_out_limit_when_another_file_changes() {
     let slow = "touch \"$KATAJUDGE_CACHE_DIR/started\"; sleep 0.7; cat";
     let lab = package(CURRENT, &[("submissions/accepted/a.sh", "cat"), ("mine.sh", slow)]);
@@ -153,6 +155,7 @@ fn domjudges_time_limit_is_read_however_it_was_saved() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_validator_has_the_time_that_the_package_grants_it() {
     let validator = ("output_validator/v.sh", "timeout 5 sh -c 'while :; do :; done'; exit 42");
     let lab = package(&format!("{CURRENT}limits: {{validation_time: 0.2}}"), &[validator]);
@@ -197,6 +200,7 @@ fn a_verdict_on_the_wrong_case_is_not_called_missing() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn submissions_keep_the_packages_margins_from_its_time_limit() {
     if lacks(&["python3"]) {
         return;
@@ -386,6 +390,7 @@ fn quitpi_accepts_unless_points_depend_on_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_solution_that_closes_its_output_or_floods_the_interactor_is_too_slow() {
     let manifest = format!("{CURRENT}type: interactive\nlimits: {{time_limit: 0.2}}");
     let slow = "while read -r line; do sleep 0.002; done; exit 43";

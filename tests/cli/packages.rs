@@ -66,6 +66,7 @@ fn custom_and_interactive_validators() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn submissions_must_get_the_verdict_of_their_folder() {
     let lab = kattis(
         "limits: {time_limit: 0.1}",
@@ -91,6 +92,7 @@ fn a_feature_that_is_not_implemented_is_named() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_time_limit_is_found_beside_the_manifest_or_its_lack_is_noted() {
     let files = [(".timelimit", "0.25\r\n"), ("domjudge-problem.ini", "a = 1\ntimelimit='0.25'\n")];
     for file in files {

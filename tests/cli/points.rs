@@ -204,6 +204,7 @@ fn a_solution_that_may_fail_still_may_not_lose_points() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_time_limit_that_is_too_close_gets_a_note() {
     // It goes by its own CPU time, so the load of the machine makes no difference.
     let spin = |ticks: u32| {

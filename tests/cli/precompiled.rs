@@ -97,6 +97,7 @@ fn random_lines(rng: &mut Rng, count: usize) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn random_templates_give_the_programs_of_the_plain_command() {
     if lacks(&["g++"]) {
         return;
@@ -164,6 +165,7 @@ fn a_pragma_in_a_header_defines_no_macro_that_it_would_not() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_edit_or_a_new_file_is_never_hidden_by_a_header() {
     if lacks(&["g++"]) {
         return;
@@ -257,6 +259,7 @@ fn what_the_plain_command_refuses_stays_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_function_gets_its_header_on_the_third_run() {
     if lacks(&["g++"]) {
         return;

@@ -22,6 +22,7 @@ fn stdin_is_a_regular_file_that_need_not_be_read() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn writing_to_stdin_leaves_the_case_unchanged() {
     for lab in with_solution("main.sh", "echo spoilt >/dev/stdin; echo more >>/dev/stdin; echo 1") {
         for input in ["1\n".into(), "1234567\n".repeat(5 << 20)] {
@@ -33,6 +34,7 @@ fn writing_to_stdin_leaves_the_case_unchanged() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_endless_loop_is_stopped_wherever_it_hides() {
     let loops = [
         SPIN.into(),
@@ -52,6 +54,7 @@ fn an_endless_loop_is_stopped_wherever_it_hides() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_program_that_only_waits_is_stopped_too() {
     for lab in with_solution("main.sh", "sleep 20; touch \"$TMPDIR/finished\"") {
         lab.run("run -t 1s").gives("TLE").says("still waiting after 3 s");
@@ -60,6 +63,7 @@ fn a_program_that_only_waits_is_stopped_too() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn waiting_for_a_busy_cpu_does_not_count() {
     if lacks(&["gcc"]) {
         return;
@@ -137,6 +141,7 @@ fn memory_is_counted_over_the_whole_tree() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_judges_own_memory_is_not_charged_to_a_solution() {
     let large = "123456789\n".repeat(10_000_000);
     // The judge has both files mapped, 200 MB, while the solution runs.

@@ -16,6 +16,7 @@ fn judge_shipped_cases(flags: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_shipped_suites_pass() {
     if !lacks(&["python3", "gcc", "rustc"]) {
         judge_shipped_cases("");
@@ -23,6 +24,7 @@ fn the_shipped_suites_pass() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_shipped_suites_pass_in_the_sandbox() {
     if !lacks(&["python3", "gcc", "rustc"]) && !lacks_sandbox() {
         judge_shipped_cases("--sandbox");

@@ -116,6 +116,7 @@ const BUGS: [(&str, Described, &str, Edit); 10] = [
 ];
 
 #[test]
+#[ignore = "slow"]
 fn classic_bugs_are_found_with_default_settings_and_shrink_to_ten_values() {
     if lacks(&["python3"]) {
         return;
@@ -136,6 +137,7 @@ fn classic_bugs_are_found_with_default_settings_and_shrink_to_ten_values() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_functions_arguments_shrink_and_join_its_cases() {
     if lacks(&["python3"]) {
         return;
@@ -205,6 +207,7 @@ fn an_interrupt_saves_the_smallest_failure_so_far() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn inputs_that_are_too_much_for_the_reference_check_only_for_crashes() {
     for (giving_up, said) in [("while :; do :; done", "ran out of time"), ("exit 1", "crashed")] {
         let reference = format!("[ ${{#s}} -lt 2000 ] || {giving_up}; echo");

@@ -37,6 +37,7 @@ fn fail_fast_ends_the_builds_that_are_under_way() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_timeout_beside_a_build_is_judged_again_without_it() {
     let lab = with_a_stalled_build();
     // Slow only until it has let the build end.

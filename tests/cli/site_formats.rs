@@ -13,6 +13,7 @@ const CANONICAL_DATA: &str = r#"{"exercise": "long-division", "comments": ["x"],
 ]}"#;
 
 #[test]
+#[ignore = "slow"]
 fn exercism_names_the_function_its_arguments_and_its_errors() {
     if lacks(&["python3"]) {
         return;
@@ -31,6 +32,7 @@ fn exercism_names_the_function_its_arguments_and_its_errors() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn leetgo_takes_its_order_from_the_statement_and_allows_small_errors() {
     if lacks(&["python3"]) {
         return;

@@ -68,6 +68,7 @@ fn the_next_run_removes_the_unpacked_zip_of_a_killed_one() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn waiting_for_a_judge_that_cannot_run_is_no_timeout() {
     let script = "until [ -e \"$TMPDIR/../go\" ]; do sleep 0.05; done; head -c 1000000 /dev/zero >&2; echo 1";
     let lab = Lab::with(&[("a.yaml", "expected: 1"), ("main.sh", script)]);

@@ -154,6 +154,7 @@ fn an_interactor_judges_alone() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_shipped_generator_catches_the_shipped_wrong_solution() {
     if lacks(&["python3"]) {
         return;

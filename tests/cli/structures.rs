@@ -78,6 +78,7 @@ fn a_malformed_structure_is_named_with_its_case() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_result_that_has_no_spelling_ends_at_once() {
     if lacks(&["python3"]) {
         return;
@@ -186,6 +187,7 @@ fn a_codec_makes_a_round_trip_and_must_not_keep_the_tree() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_missing_type_gets_the_line_that_settles_it() {
     let solutions = [
         ("ruby", "a.rb", "def depth(root, n) = root ? depth(root.left, n) + n : 0"),

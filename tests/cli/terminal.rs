@@ -87,6 +87,7 @@ fn the_flag_beats_no_color_which_beats_clicolor_force() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_thousand_failures_do_not_print_a_thousand_diffs() {
     let lab = Lab::with(&[("a.yaml", &"- {input: 1, expected: 2}\n".repeat(1_000))]);
     let ran = lab.run("run -- cat").exits(1).says("1,000 failed").says("and 982 more");

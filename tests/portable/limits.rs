@@ -18,6 +18,7 @@ fn a_busy_loop_is_stopped_by_its_cpu_time() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_program_that_waits_is_stopped_by_the_clock() {
     let source = "import time\ntime.sleep(60)\nprint(1)\n";
     let Some(lab) = with_solution(PYTHON, "main.py", source) else { return };

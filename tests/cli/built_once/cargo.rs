@@ -31,6 +31,7 @@ fn add_solution(lab: &Lab, name: &str, dependencies: &str, value: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_crate_is_built_once_for_all_packages() {
     if lacks(&["cargo", "rustc"]) || lacks_sandbox() {
         return;
@@ -59,6 +60,7 @@ fn a_crate_is_built_once_for_all_packages() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_build_script_reaches_a_package_that_does_not_run_it() {
     if lacks(&["cargo", "rustc"]) || lacks_sandbox() {
         return;
@@ -100,6 +102,7 @@ fn no_build_script_reaches_a_package_that_does_not_run_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn shared_crates_agree_with_cold() {
     if lacks(&["cargo", "rustc"]) || lacks_sandbox() {
         return;

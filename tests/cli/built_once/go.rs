@@ -14,6 +14,7 @@ fn program(imports: &str, text: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_library_is_compiled_once_and_holds_nothing_of_a_solution() {
     if lacks(&["go"]) || lacks_sandbox() {
         return;
@@ -48,6 +49,7 @@ fn the_library_is_compiled_once_and_holds_nothing_of_a_solution() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn confined_go_agrees_with_cold() {
     if lacks(&["go"]) || lacks_sandbox() {
         return;
@@ -94,6 +96,7 @@ fn a_module_that_the_sandbox_lacks_is_not_looked_for() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn settings_modules_and_embedded_files_are_inputs() {
     if lacks(&["go"]) || lacks_observation() {
         return;

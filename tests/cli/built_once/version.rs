@@ -11,6 +11,7 @@ for newest in "$tools"/all/*; do :; done
 exec "${COMPILER:-$newest}" "$@""#;
 
 #[test]
+#[ignore = "slow"]
 fn a_slow_tool_is_asked_again_only_after_a_change_behind_its_shim() {
     if lacks(&["gcc"]) || lacks_observation() {
         return;

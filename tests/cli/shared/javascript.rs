@@ -71,6 +71,7 @@ const DEEDS_WITH_FS: &[Deed] = &[
 ];
 
 #[test]
+#[ignore = "slow"]
 fn javascript_functions_agree_with_cold() {
     if !lacks(&["node"]) {
         let (file, frame) = ("solution.js", FUNCTION);
@@ -80,6 +81,7 @@ fn javascript_functions_agree_with_cold() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn javascript_programs_agree_with_cold() {
     if !lacks(&["node"]) {
         let (file, frame, deeds) = ("main.js", PROGRAM, DEEDS_OF_PROGRAMS);
@@ -88,6 +90,7 @@ fn javascript_programs_agree_with_cold() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn programs_that_read_stdin_through_fs_agree_with_cold() {
     if lacks(&["node"]) {
         return;
@@ -106,6 +109,7 @@ fn programs_that_read_stdin_through_fs_agree_with_cold() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn typescript_and_es_modules_agree_with_cold() {
     if lacks(&["node", "esbuild"]) {
         return;

@@ -4,6 +4,7 @@ use super::{Alone, Shared, Subject};
 use crate::support::{Lab, lacks};
 
 #[test]
+#[ignore = "slow"]
 fn java_agrees_with_cold() {
     if lacks(&["javac"]) {
         return;
@@ -43,6 +44,7 @@ fn java_agrees_with_cold() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn java_that_may_depend_on_the_hash_of_an_object_runs_alone() {
     if lacks(&["javac"]) {
         return;
@@ -80,6 +82,7 @@ fn java_that_may_depend_on_the_hash_of_an_object_runs_alone() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn kotlin_agrees_with_cold() {
     if lacks(&["kotlinc"]) {
         return;
@@ -103,6 +106,7 @@ fn kotlin_agrees_with_cold() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn csharp_agrees_with_cold() {
     if lacks(&["dotnet"]) {
         return;

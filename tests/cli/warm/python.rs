@@ -62,6 +62,7 @@ fn in_the_sandbox_only_a_long_suite_gets_six_interpreters() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn names_arguments_and_state() {
     let names = "import os, sys\nprint(__name__, __file__, sys.argv, os.listdir(), __loader__.path)\n\
         print(getattr(sys, 'orig_argv', 0), (lambda: 0).__code__.co_filename, sys._getframe().f_back)";
@@ -92,6 +93,7 @@ fn every_way_to_save_a_script() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_way_to_read_stdin() {
     let sources = [
         "open(0).read()",
@@ -106,6 +108,7 @@ fn every_way_to_read_stdin() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_way_to_end() {
     let endings = [
         ("sys.exit()", "AC"),
@@ -126,6 +129,7 @@ fn every_way_to_end() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn work_that_is_left_for_the_exit() {
     let sources = [
         "import atexit\natexit.register(print, 'done')",
@@ -142,6 +146,7 @@ fn work_that_is_left_for_the_exit() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_state_passes_from_case_to_case_or_between_solutions() {
     let source = "import builtins, math, os, sys\n\
         seen = hasattr(builtins, 'x'), 'X' in os.environ, math.pi < 3, os.listdir(), sys.getrecursionlimit() < 999\n\
@@ -154,6 +159,7 @@ fn no_state_passes_from_case_to_case_or_between_solutions() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_limit() {
     let rows = [
         ("import time\nwhile time.process_time() < 20: pass", "TLE"),

@@ -25,6 +25,7 @@ fn one_interpreter_serves_many_functions() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn nothing_is_left_of_the_rehearsal_or_of_another_case() {
     let state = "import builtins, zlib\n\
         parts = sorted(sys.modules), sys.path, sys.argv, dir(builtins), sys.getrecursionlimit()\n\
@@ -37,6 +38,7 @@ fn nothing_is_left_of_the_rehearsal_or_of_another_case() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn work_that_is_left_for_the_exit() {
     let endings = [
         ("pass", "AC"),

@@ -20,6 +20,7 @@ fn import_all() -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_module_brings_what_it_would_and_no_more() {
     if lacks(&["python3"]) {
         return;
@@ -47,6 +48,7 @@ fn modules_really_are_imported_before_the_fork() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_forgotten_import_fails_and_the_users_file_wins() {
     if lacks(&["python3"]) {
         return;
@@ -101,6 +103,7 @@ fn random_differs_from_case_to_case() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn numpy_is_there_only_for_those_who_import_it_first() {
     let product =
         "import numpy as np\nm = np.ones((300, 300))\nprint('done' * int((m @ m)[0, 0] == 300))";
@@ -122,6 +125,7 @@ fn numpy_is_there_only_for_those_who_import_it_first() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn numpy_is_imported_once_and_counts_towards_each_limit() {
     if lacks(&["python3"]) {
         return;

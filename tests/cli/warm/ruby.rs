@@ -20,6 +20,7 @@ fn one_interpreter_serves_many_solutions_with_new_random_numbers() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn names_arguments_and_state() {
     let leaves = "p defined?(X), $x, ENV['X'], Dir.children('.'), 1.respond_to?(:x)\n\
         X = $x = ENV['X'] = 'left'\nclass Integer; def x = 1; end\nFile.write('left', '')\nDir.chdir('/')";
@@ -43,6 +44,7 @@ fn names_arguments_and_state() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn what_only_a_main_script_has() {
     let rows = [
         ("puts DATA.read\n__END__\ndone", "AC"),
@@ -58,6 +60,7 @@ fn what_only_a_main_script_has() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_way_to_end() {
     let endings = [
         ("exit", "AC"),
@@ -80,6 +83,7 @@ fn every_way_to_end() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_limit_and_the_sandbox() {
     let rows = [
         ("nil while Process.times.utime < 20", "TLE"),
