@@ -191,3 +191,72 @@ fn no_more_is_tried_among_many_undecided_problems_than_among_some() {
     };
     assert_eq!(runs_among(200), runs_among(70));
 }
+
+#[test]
+fn a_build_that_failed_is_not_repeated_for_each_try() {
+    let lab = Lab::with(&[("good/main.sh", SUM_OF_ARGUMENT), ("broken/main.zz", "")]);
+    let log = lab.outside("builds");
+    lab.write("fail.sh", format!("echo >>{}; exit 1", log.display()));
+    let build = format!("sh {}", lab.path("fail.sh").display());
+    lab.write("judge.yaml", format!("languages: {{zz: {{build: '{build}', run: cat}}}}"));
+    lab.pair("good/1", "1 2\n", "3\n");
+    lab.pair("broken/1", "1 2\n", "3\n");
+    init(&lab, "").exits(0).says("1 of 2 passed    argv").says("CE broken/1");
+    assert_eq!(std::fs::read(log).unwrap().len(), 1);
+}
+
+#[test]
+fn sources_that_do_not_compile_count_against_judging_all() {
+    if lacks(&["gcc"]) {
+        return;
+    }
+    let lab = Lab::with(&[("sum/by_hand.sh", SUM_IN_SHELL), ("sum/lesson1.c", "int")]);
+    lab.pair("sum/1", "1 2\n", "3\n");
+    init(&lab, "--dry-run").exits(0).says("\njudge_all: true");
+    lab.write("sum/lesson2.c", "long");
+    init(&lab, "--dry-run").exits(2).never_says("\njudge_all: true");
+}
+
+#[test]
+fn a_tree_of_libraries_beside_the_programs_is_not_judged_unless_one_is_a_program() {
+    if lacks(&["gcc"]) {
+        return;
+    }
+    let library = "int solve(void) { return 0; }\n";
+    let lab = Lab::with(&[("code/lib/solve_sum.c", library), ("code/lib/solve_add.c", library)]);
+    for name in ["sum", "add"] {
+        lab.write(&format!("code/final/sent/solve_{name}.sh"), SUM_IN_SHELL);
+        lab.pair(&format!("data/{name}/1"), "1 2\n", "3\n");
+    }
+    init(&lab, "").exits(0);
+    assert_eq!(settings(&lab), ["solution: 'code/final/sent/solve_{name}.sh'"]);
+    lab.run("run").exits(0).gives("AC AC");
+
+    lab.remove("judge.yaml");
+    lab.write("code/lib/solve_add.c", "int main(void) { return 0; }\n");
+    init(&lab, "").exits(0);
+    lab.run("run").exits(1).says("WA data/add/1");
+}
+
+#[test]
+fn no_time_limit_is_worked_out_for_a_package() {
+    let lab = Lab::with(&[("echo/problem.yaml", "name: Echo"), ("sum/main.sh", SUM_OF_ARGUMENT)]);
+    let log = lab.outside("runs");
+    lab.write("echo/submissions/accepted/a.sh", format!("echo >>{}; cat", log.display()));
+    lab.write("echo/data/sample/1.in", "1\n");
+    lab.write("echo/data/sample/1.ans", "1\n");
+    lab.pair("sum/1", "1 2\n", "3\n");
+    init(&lab, "").exits(0).says("argv: ");
+    assert!(!log.exists());
+    lab.run("run").exits(0).gives("AC AC");
+}
+
+#[test]
+fn files_that_are_no_text_are_not_tried_as_answers() {
+    let lab = Lab::with(&[("sum/main.sh", SUM_IN_SHELL), ("old/form.cfg", "-w")]);
+    lab.write("old/form.res", b"\0\0\0 \0");
+    lab.pair("sum/1", "1 2\n", "3\n");
+    init(&lab, "").exits(0).never_says("form").never_says(".res");
+    lab.write("old/form.res", "3\n");
+    init(&lab, "").exits(0).says(".res");
+}

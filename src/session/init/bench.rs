@@ -3,7 +3,8 @@
 //! A draft is laid over the folder's settings in memory. Whatever could change a file, such as
 //! `make` or a script that `run` would not have started, is tried only in the copy.
 
-use std::collections::HashSet;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -27,11 +28,15 @@ use crate::session::run::Run;
 
 const MOST_FILES_COPIED: usize = 20_000;
 const MOST_BYTES_COPIED: u64 = 512 << 20;
+/// Of the settings that `init` tries, only these can change how a solution is built.
+const BUILD_KEYS: [&str; 5] = ["include", "keys", "languages", "prepare", "python2"];
 
 pub struct Bench<'a> {
     session: Session<'a>,
     pub folder: PathBuf,
     copy: Option<TemporaryFolder>,
+    /// The cache keeps no build that failed, so a CE is kept here, by the lines and the solution.
+    compile_errors: RefCell<HashMap<(String, String), CaseResult>>,
 }
 
 /// Why `init` cannot go on.
@@ -84,7 +89,7 @@ impl<'a> Bench<'a> {
             let root = paths::marked_root(folder).unwrap_or(folder);
             session.project = Project::at(root.into(), session.project.working_folder.clone());
         }
-        Self { session, folder: folder.into(), copy: None }
+        Self { session, folder: folder.into(), copy: None, compile_errors: RefCell::default() }
     }
 
     pub fn project(&self) -> &Project {
@@ -112,8 +117,28 @@ impl<'a> Bench<'a> {
     }
 
     pub fn run(&self, draft: &Draft, sample: &Sample) -> Result<Trial, Halt> {
+        let build_lines = draft.only(&BUILD_KEYS).text();
+        let mut compile_errors = self.compile_errors.borrow_mut();
+        let (mut open, mut repeated) = (sample.clone(), Vec::new());
+        for job in &sample.jobs {
+            if let Some(error) = compile_errors.get(&(build_lines.clone(), job.solution.clone())) {
+                let (suite, case) = (job.suite.as_str().into(), job.case.clone());
+                repeated.push(CaseResult { suite, case, ..error.clone() });
+                open.jobs.remove(job);
+            }
+        }
+        let mut results = self.judge(draft, &open)?;
+        for error in results.iter().filter(|result| result.verdict == Verdict::CompileError) {
+            compile_errors.insert((build_lines.clone(), error.solution.to_string()), error.clone());
+        }
+        repeated.sort_by_key(|result| (result.full_name(), result.solution.clone()));
+        results.append(&mut repeated);
+        Ok(Trial(results))
+    }
+
+    fn judge(&self, draft: &Draft, sample: &Sample) -> Result<Vec<CaseResult>, Halt> {
         if sample.jobs.is_empty() {
-            return Ok(Trial::default());
+            return Ok(Vec::new());
         }
         let outside_archives = |path: &PathBuf| match self.project().archive_of(path) {
             Some(archive) => paths::parent(&archive).into(),
@@ -127,7 +152,7 @@ impl<'a> Bench<'a> {
         }
         let mut results = record.map_err(Halt::Error)?.results;
         results.retain(|result| result.verdict != Verdict::Skipped);
-        Ok(Trial(results))
+        Ok(results)
     }
 
     /// Runs a shell line in the copy, and tells whether it succeeded.
@@ -164,7 +189,7 @@ impl<'a> Bench<'a> {
         fs::create_dir_all(folder.join(".git"))?;
         let mut session = self.session.clone();
         session.project = Project::at(folder.clone(), folder.clone());
-        Ok(Self { session, folder, copy: Some(holder) })
+        Ok(Self { session, folder, copy: Some(holder), compile_errors: RefCell::default() })
     }
 
     /// Every file that is not hidden or a tool's.

@@ -46,6 +46,10 @@ impl Draft {
         self
     }
 
+    pub fn only(&self, keys: &[&str]) -> Self {
+        Self(self.0.iter().filter(|line| keys.contains(&line.key)).cloned().collect())
+    }
+
     pub fn text(&self) -> String {
         let text = |Line { key, value, comment }: &Line| {
             let gap = if value.starts_with('\n') { "" } else { " " };

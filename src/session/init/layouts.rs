@@ -4,7 +4,7 @@
 //! are cases. It must leave in place every case that was judged before.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::bench::{Bench, Halt};
 use super::draft::{Draft, Line};
@@ -14,6 +14,7 @@ use super::search::{Attempt, Search};
 use super::solutions::Solver;
 use super::survey::{Problem, Survey};
 use super::{keys, pairs};
+use crate::files::encoding::read_clean;
 use crate::files::paths::extension;
 use crate::model::case::{Case, Content};
 use crate::text::{yaml_list, yaml_word};
@@ -128,7 +129,13 @@ impl Layouts<'_> {
             has_free_file |= !in_use.contains(&**file);
             files.push((self.bench.spelled(file), in_use.contains(&**file)));
         }
-        if has_free_file { pairs::layouts(&files) } else { Vec::new() }
+        if !has_free_file {
+            return Vec::new();
+        }
+        let mut layouts = pairs::layouts(&files);
+        // A compiler's `.res` or `.out` has the name of an answer, but is no text.
+        layouts.retain(|layout| is_text(&self.bench.folder.join(layout.first_answer())));
+        layouts
     }
 
     /// The item of `pairs` that works for this layout, beside those that are `kept`.
@@ -252,4 +259,8 @@ impl Layouts<'_> {
         let is_final = before.survey.problems().next().is_none() || draft.has("solution");
         State { draft, survey, attempt: if is_final { Some(attempt) } else { None } }
     }
+}
+
+fn is_text(file: &Path) -> bool {
+    read_clean(file).is_ok_and(|bytes| memchr::memchr(0, &bytes).is_none())
 }

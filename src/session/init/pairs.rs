@@ -67,6 +67,7 @@ pub struct Layout {
     /// The folders in which they do, from the folder that is being set up.
     pub homes: BTreeSet<String>,
     inputs: BTreeSet<String>,
+    answers: BTreeSet<String>,
 }
 
 /// What the cases of a layout are to be cases of.
@@ -145,6 +146,10 @@ impl Layout {
         self.inputs.iter().map(String::as_str)
     }
 
+    pub fn first_answer(&self) -> &str {
+        self.answers.first().map(String::as_str).unwrap_or_default()
+    }
+
     pub fn groupings(&self) -> Vec<Grouping> {
         match self.homes.len() {
             1 if self.is_of_commands() => vec![Grouping::Together],
@@ -214,9 +219,11 @@ pub fn layouts(files: &[(String, bool)]) -> Vec<Layout> {
                 answer: answer.clone(),
                 homes: BTreeSet::new(),
                 inputs: BTreeSet::new(),
+                answers: BTreeSet::new(),
             });
             layout.homes.insert((*home).into());
             layout.inputs.insert((*path).into());
+            layout.answers.insert(surest.path.into());
         }
     }
     let mut layouts: Vec<Layout> = found.into_values().collect();
@@ -310,6 +317,12 @@ fn may_be_input(input: &Shape, answer: &Shape, home: &str) -> bool {
     if has_only_a_letter && !input.has_word(&["q", "i"]) && answer.suffix != ".a" {
         return false;
     }
+    // The folders `I` and `A` of a contest do not go together as `I` and `O` would.
+    let folders = [&input.folder, &answer.folder].map(|folder| folder.to_lowercase());
+    let are_letters = folders.iter().all(|folder| folder.len() == "a/".len());
+    if has_only_a_letter && are_letters && folders != ["q/", "a/"] && folders != ["i/", "o/"] {
+        return false;
+    }
     // Answers that lie apart from their inputs are in a folder for answers, or in the one above.
     let is_for_answers = Shape { prefix: String::new(), suffix: String::new(), ..answer.clone() }
         .has_word(ANSWER_WORDS);
@@ -358,6 +371,7 @@ mod tests {
     fn the_files_of_different_problems_are_no_pairs() {
         for files in [
             "abc1/a/x.clay abc1/b/x.clay",
+            "abc1/I/info.json abc1/A/info.json",
             "tests/a.clay tests/b.clay tests/a/1.in tests/b/1.in",
             "robots/robots1.txt products/output1.txt",
             "app.Tester/app.Tester.csproj app.Solutions/app.Solutions.csproj",

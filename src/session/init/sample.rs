@@ -35,7 +35,7 @@ impl Sample {
     /// Of the whole cases that are `wanted` and have a solution.
     pub fn of(survey: &Survey, wanted: impl Fn(&Case) -> bool) -> Self {
         let mut entrants = Vec::new();
-        for problem in survey.problems() {
+        for problem in survey.problems().filter(|problem| problem.can_be_tried()) {
             if let Some(case) = problem.whole_cases().find(|case| wanted(case)) {
                 entrants.extend(problem.standing.solutions.iter().map(|it| (problem, case, it)));
             }

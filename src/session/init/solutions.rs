@@ -13,6 +13,7 @@ use super::sample::Sample;
 use super::search::{Attempt, Search};
 use super::survey::{Problem, Survey};
 use super::{apart, invocation, languages, project};
+use crate::language::source_text::has_main;
 use crate::model::case::Case;
 use crate::model::verdict::Verdict;
 use crate::record::CaseResult;
@@ -75,7 +76,7 @@ impl Solver<'_> {
         if lacks_some && let Some(better) = self.with_globs(known, &base, survey)? {
             return Ok(better);
         }
-        if survey.problems().next().is_some()
+        if survey.problems().any(Problem::can_be_tried)
             && base.trial.started_nothing()
             && let Some(better) = self.with_one_program(known, &base, survey)?
         {
@@ -106,8 +107,30 @@ impl Solver<'_> {
         if globs.is_empty() || globs.len() > MOST_GLOBS {
             return Ok(None);
         }
-        let comment = "Where the solutions are. {name} is the name of a problem.";
-        let draft = base.draft.with([Line::new("solution", yaml_value(&globs), comment)]);
+        let Some((attempt, survey)) = self.try_globs(known, base, before, &globs)? else {
+            return Ok(None);
+        };
+        // Beside the programs, some people keep the same code as a library for their unit tests.
+        let mut of_programs = globs.clone();
+        of_programs.retain(|glob| !self.finds_only_libraries(glob, base, &attempt.trial));
+        if !of_programs.is_empty()
+            && of_programs.len() < globs.len()
+            && let Some((better, narrower)) = self.try_globs(known, base, before, &of_programs)?
+            && narrower.keeps_cases_of(&survey)
+        {
+            return Ok(Some(better));
+        }
+        Ok(Some(attempt))
+    }
+
+    fn try_globs(
+        &self,
+        known: &Draft,
+        base: &Attempt,
+        before: &Survey,
+        globs: &[String],
+    ) -> Result<Option<(Attempt, Survey)>, Halt> {
+        let draft = base.draft.with([glob_line(globs)]);
         let survey = self.bench.survey(&draft);
         if !survey.keeps_cases_of(before)
             || !survey.dropped_from(before).is_empty()
@@ -118,7 +141,24 @@ impl Solver<'_> {
         let attempt = self.run(self.bench, known, draft, &survey)?;
         let new = of_new_solutions(&attempt.trial, before);
         // Their names tie the sources to their problems, so they need not be right.
-        Ok(if has_answered(&new) { Some(attempt) } else { None })
+        Ok(if has_answered(&new) { Some((attempt, survey)) } else { None })
+    }
+
+    /// Whether no source that the glob finds has a `main`, and the linker says so of those tried.
+    fn finds_only_libraries(&self, glob: &str, base: &Attempt, trial: &Trial) -> bool {
+        let lacks_main = |result: &CaseResult| {
+            let cause = result.cause.as_deref().unwrap_or_default();
+            result.verdict == Verdict::CompileError && cause.contains("reference to `main'")
+        };
+        if !trial.0.iter().any(lacks_main) {
+            return false;
+        }
+        let survey = self.bench.survey(&base.draft.with([glob_line(&[glob.into()])]));
+        let found = survey.solution_paths();
+        let root = &self.bench.project().root;
+        let is_found = |result: &&CaseResult| found.contains(&*root.join(&*result.solution));
+        let tried = Vec::from_iter(trial.0.iter().filter(is_found));
+        !tried.is_empty() && tried.into_iter().all(lacks_main) && !found.into_iter().any(has_main)
     }
 
     /// For problems with a few sources, among which discovery cannot choose.
@@ -305,6 +345,11 @@ impl Solver<'_> {
     }
 }
 
+fn glob_line(globs: &[String]) -> Line {
+    let comment = "Where the solutions are. {name} is the name of a problem.";
+    Line::new("solution", yaml_value(globs), comment)
+}
+
 /// Whether more problems have a solution, and none that was in order is JE now.
 fn settles_more(survey: &Survey, before: &Survey) -> bool {
     let solved = |survey: &Survey| survey.problems().filter(|it| it.has_solution()).count();
@@ -347,15 +392,14 @@ fn serves_most_suites(trial: &Trial) -> bool {
     2 * served.len() > all.len()
 }
 
-/// Whether at least half of the sources that ran pass a case, and few ignore the input. Else they
+/// Whether at least half of the sources pass a case, and few ignore the input. Else they
 /// are more likely helpers, or solutions of other problems.
 fn are_solutions(trial: &Trial) -> bool {
     let sources_with = |test: &dyn Fn(&CaseResult) -> bool| {
         let results = trial.0.iter().filter(|result| test(result));
         results.map(|result| &*result.solution).collect::<BTreeSet<&str>>().len()
     };
-    let all =
-        sources_with(&|it| !matches!(it.verdict, Verdict::JudgeError | Verdict::CompileError));
+    let all = sources_with(&|it| it.verdict != Verdict::JudgeError);
     let passing = sources_with(&|it| !it.is_failure());
     let idle = sources_with(&|it| it.is_failure() && it.facts.read_input == Some(false));
     passing > 0 && 2 * passing >= all && 4 * idle <= all

@@ -50,6 +50,11 @@ impl<'s> Problem<'s> {
         self.standing.whole_cases.iter().map(|&place| &self.suite.cases[place])
     }
 
+    /// To work out a package's time limit, its submissions would run on all its cases in each try.
+    pub fn can_be_tried(self) -> bool {
+        self.suite.package.as_ref().is_none_or(|package| package.time_formula.is_none())
+    }
+
     pub fn has_solution(self) -> bool {
         !self.standing.solutions.is_empty()
     }
