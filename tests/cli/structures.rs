@@ -212,6 +212,31 @@ fn a_missing_type_gets_the_line_that_settles_it() {
 }
 
 #[test]
+fn an_untyped_list_of_trees_is_not_passed_as_plain_lists() {
+    if lacks(&["node"]) {
+        return;
+    }
+    let source = "const sum = (trees) => trees[1].val + trees[1].left.val + trees[1].right.val;";
+    let case = "args: [[[2, 1], [3, 2, 5]]], returns: 10";
+    let ran = call("a.js", source, &[case, &format!("{case}, types: ['TreeNode[]']")]);
+    assert!(ran.gives("JE AC").column("message")[0].contains("`types: ['TreeNode[]']`"));
+    call("a.js", "const count = (trees) => trees[1].length;", &["args: [[[], [3]]], returns: 1"])
+        .gives("AC");
+}
+
+#[test]
+fn a_c_function_on_a_struct_of_its_own_is_not_blamed() {
+    if lacks(&["gcc"]) {
+        return;
+    }
+    let source = "struct Point { int x, y; };\nint sum(struct Point *p) { return p->x + p->y; }\n";
+    call("a.c", source, &["args: [[1, 2]], returns: 3"]).gives("JE").says("the types of `sum`");
+    let wrapper = "int add(int x, int y) { return sum(&(struct Point){x, y}); }";
+    call("a.c", &format!("{source}{wrapper}"), &["args: [1, 2], returns: 3"]).gives("AC");
+    call("a.c", &source.replace("p->y", "p->z"), &["args: [[1, 2]], returns: 3"]).gives("CE");
+}
+
+#[test]
 fn leetgos_driver_gives_the_function_and_its_types() {
     if lacks(&["python3", "node"]) {
         return;

@@ -13,7 +13,7 @@ use crate::language::source_text;
 
 /// LeetCode also gives these names to plain lists, so they count only beside a use of `val`.
 const SHARED_NAMES: &[&str] =
-    &["l1", "l2", "list1", "list2", "lists", "node", "t1", "t2", "p", "q"];
+    &["l1", "l2", "list1", "list2", "lists", "trees", "node", "t1", "t2", "p", "q"];
 
 /// A type that holds nodes of a known structure.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -152,7 +152,7 @@ impl<'t> Typing<'t> {
         if is_tree && structure == Structure::List {
             return None;
         }
-        Some(Nodes::of(structure, usize::from(name == "lists")))
+        Some(Nodes::of(structure, usize::from(name == "lists" || name == "trees")))
     }
 
     /// The line to write, if an error shows that the solution took a plain list for a node.

@@ -196,6 +196,7 @@ impl Unit<'_> {
                 fields_in_c(class, &has).map(|field| format!("if (katajudge_id < 0) {field}")),
             );
         }
+        let is_out_of_reach = calls.iter().all(String::is_empty);
         lines.extend(calls);
         let built = without_refused(lines, 1, &mut |lines| {
             let text = format!(
@@ -207,6 +208,12 @@ impl Unit<'_> {
             source_text::write(&self.file, &text)?;
             compile(self.source, step.clone(), bench)
         })?;
+        if is_out_of_reach && let Some(last) = functions.last() {
+            return Err(NotReady::Judge(format!(
+                "no case can give or compare the types of `{}`; add a function that takes and returns numbers, strings, arrays or LeetCode's nodes, and calls it",
+                last.name
+            )));
+        }
         Ok((built, functions))
     }
 
