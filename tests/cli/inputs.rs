@@ -229,3 +229,18 @@ fn a_build_that_failed_once_is_tried_again() {
     lab.run("run").gives("CE");
     lab.run("run").gives("AC");
 }
+
+#[test]
+fn a_link_that_leads_to_the_working_folder_is_an_input() {
+    let lab = Lab::with(&[(".one/data", "right"), (".two/data", "wrong")]);
+    for folder in [".one", ".two"] {
+        lab.write(&format!("{folder}/judge.yaml"), "solution: {command: 'sh -c \"cat data\"'}");
+        lab.pair(&format!("{folder}/1"), "x", "right");
+    }
+    lab.link("current", ".one");
+    lab.run("run current").exits(0);
+    lab.run("run current --changed").exits(0).says("1 reused");
+    std::fs::remove_file(lab.path("current")).unwrap();
+    lab.link("current", ".two");
+    lab.run("run current --changed").exits(1).gives("WA");
+}

@@ -181,7 +181,7 @@ impl Observation {
     /// The launcher starts the program without a report, so this notes it. Call it before the start.
     pub fn new(run: Run, spec: &Spec) -> Self {
         let (mut recording, mut was_disturbed) = (Recording::default(), false);
-        let mut recorder = Recorder {
+        let recorder = Recorder {
             recording: &mut recording,
             was_disturbed: &mut was_disturbed,
             caller: Caller(std::process::id()),
@@ -189,7 +189,7 @@ impl Observation {
             workspace: &run.workspace,
             is_confined: run.is_confined,
         };
-        recorder.execute(spec.words[0].as_ref(), spec.folder.as_ref());
+        recorder.start(spec.words[0].as_ref(), spec.folder.as_ref());
         Self {
             run,
             recording,

@@ -100,6 +100,13 @@ impl Recorder<'_> {
         }
     }
 
+    /// Stands for the launcher's `chdir` and `execve`. The folder counts, since it may be a link.
+    pub fn start(mut self, program: &Path, working_folder: &Path) {
+        let working_folder = self.tidy(working_folder);
+        self.note_use(&working_folder);
+        self.execute(program, &working_folder);
+    }
+
     fn follow(&mut self, call: Call) -> Result<(), Early> {
         match call {
             Call::Open { name, flags } => self.open(name, flags)?,
@@ -202,7 +209,7 @@ impl Recorder<'_> {
     }
 
     /// The kernel opens the interpreter of a script by itself, without a call to report.
-    pub fn execute(&mut self, program: &Path, working_folder: &Path) {
+    fn execute(&mut self, program: &Path, working_folder: &Path) {
         let mut program = self.tidy(&working_folder.join(program));
         for _ in 0..=MOST_INTERPRETERS {
             self.note_use(&program);
