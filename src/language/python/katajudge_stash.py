@@ -16,21 +16,30 @@ if TYPE_CHECKING:
 # CPython looks this function up by name for each module that is not in `sys.modules`.
 IMPORTER = vars(sys.modules["_frozen_importlib"])
 FIND_AND_LOAD = IMPORTER["_find_and_load"]
-# The names that could be imported from each folder, as one case has seen them.
-LISTINGS: "dict[str, list[str]]" = {}
+# For each folder that a case has looked into: when it last changed, and the modules it might hold.
+LISTINGS: "dict[str, tuple[int, list[str]]]" = {}
 
 
 def has_any(folder: str, names: "set[str]") -> bool:
     """Whether an import of one of `names` might find something in `folder`."""
-    # Python keeps its listings too, and a program that makes a module must tell `importlib`.
-    if folder not in LISTINGS or "importlib" in sys.modules:
-        try:
-            LISTINGS[folder] = [entry.partition(".")[0] for entry in os.listdir(folder)]
-        except PermissionError:
-            return False
-        except OSError:
-            return True
-    return not names.isdisjoint(LISTINGS[folder])
+    try:
+        # Python too lists a folder again only when that has changed.
+        if folder not in LISTINGS or LISTINGS[folder][0] != os.stat(folder).st_mtime_ns:
+            LISTINGS[folder] = listing_of(folder)
+    except PermissionError:
+        return False
+    except OSError:
+        return True
+    return not names.isdisjoint(LISTINGS[folder][1])
+
+
+def listing_of(folder: str) -> "tuple[int, list[str]]":
+    opened = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        changed = os.fstat(opened).st_mtime_ns
+        return changed, [entry.partition(".")[0] for entry in os.listdir(opened)]
+    finally:
+        os.close(opened)
 
 
 class Bundle:

@@ -48,6 +48,18 @@ fn modules_really_are_imported_before_the_fork() {
 }
 
 #[test]
+fn a_module_that_is_written_between_two_imports_wins() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    // The pause lets the folder's time move on, as Python itself needs.
+    let source = "import bisect, os, sys, time\ntime.sleep(0.02)\nown = sys.path[0] + '/heapq.py'\n\
+        with open(own, 'w') as file: file.write('word = \"done\"')\n\
+        import heapq\nos.remove(own)\nprint(heapq.word)";
+    Series::new("py", &[(source, "AC")]).agrees("");
+}
+
+#[test]
 #[ignore = "slow"]
 fn a_forgotten_import_fails_and_the_users_file_wins() {
     if lacks(&["python3"]) {
