@@ -35,8 +35,8 @@ pub struct Bench<'a> {
     session: Session<'a>,
     pub folder: PathBuf,
     copy: Option<TemporaryFolder>,
-    /// The cache keeps no build that failed, so a CE is kept here, by the lines and the solution.
-    compile_errors: RefCell<HashMap<(String, String), CaseResult>>,
+    /// The cache keeps no build that failed, so a CE is kept here, by lines, suite and solution.
+    compile_errors: RefCell<HashMap<[String; 3], CaseResult>>,
 }
 
 /// Why `init` cannot go on.
@@ -47,9 +47,9 @@ pub enum Halt {
 
 /// The results of one draft on a sample.
 #[derive(Default)]
-pub struct Trial(pub Vec<CaseResult>);
+pub struct Scorecard(pub Vec<CaseResult>);
 
-impl Trial {
+impl Scorecard {
     pub fn passes(&self) -> usize {
         self.0.len() - self.failures().count()
     }
@@ -116,24 +116,24 @@ impl<'a> Bench<'a> {
         Survey::new(catalog, standings)
     }
 
-    pub fn run(&self, draft: &Draft, sample: &Sample) -> Result<Trial, Halt> {
+    pub fn run(&self, draft: &Draft, sample: &Sample) -> Result<Scorecard, Halt> {
         let build_lines = draft.only(&BUILD_KEYS).text();
+        let key = |job: &JobName| [build_lines.clone(), job.suite.clone(), job.solution.clone()];
         let mut compile_errors = self.compile_errors.borrow_mut();
         let (mut open, mut repeated) = (sample.clone(), Vec::new());
         for job in &sample.jobs {
-            if let Some(error) = compile_errors.get(&(build_lines.clone(), job.solution.clone())) {
-                let (suite, case) = (job.suite.as_str().into(), job.case.clone());
-                repeated.push(CaseResult { suite, case, ..error.clone() });
+            if let Some(error) = compile_errors.get(&key(job)) {
+                repeated.push(CaseResult { case: job.case.clone(), ..error.clone() });
                 open.jobs.remove(job);
             }
         }
         let mut results = self.judge(draft, &open)?;
         for error in results.iter().filter(|result| result.verdict == Verdict::CompileError) {
-            compile_errors.insert((build_lines.clone(), error.solution.to_string()), error.clone());
+            compile_errors.insert(key(&job_of(error)), error.clone());
         }
         repeated.sort_by_key(|result| (result.full_name(), result.solution.clone()));
         results.append(&mut repeated);
-        Ok(Trial(results))
+        Ok(Scorecard(results))
     }
 
     fn judge(&self, draft: &Draft, sample: &Sample) -> Result<Vec<CaseResult>, Halt> {

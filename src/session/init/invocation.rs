@@ -6,9 +6,9 @@
 
 use std::collections::HashSet;
 
-use super::bench::{Bench, Halt, Trial, job_of};
+use super::bench::{Bench, Halt, Scorecard, job_of};
 use super::draft::Line;
-use super::search::{Attempt, Search};
+use super::search::{Experiment, Search};
 use crate::files::paths::file_name;
 use crate::language::is_python_2;
 use crate::load::markers::has_marker;
@@ -27,19 +27,19 @@ const LIBRARY_FOLDERS: [&str; 5] = [".", "include", "lib", "library", "src"];
 const SIGNS_OF_A_MISSING_IMPORT: [&str; 3] =
     ["ModuleNotFoundError", "No such file or directory", "file not found"];
 
-/// The best that these settings make of `attempt`.
-pub fn improve(search: &Search, bench: &Bench, attempt: Attempt) -> Result<Attempt, Halt> {
+/// The best that these settings make of `experiment`.
+pub fn improve(search: &Search, bench: &Bench, experiment: Experiment) -> Result<Experiment, Halt> {
     let steps = Steps { search, bench };
-    let attempt = steps.with_python_2(attempt)?;
-    let attempt = steps.with_library_folder(attempt)?;
-    let attempt = steps.with_files(attempt)?;
-    let passes = attempt.trial.passes();
-    let attempt = steps.with_path_argument(attempt)?;
-    if attempt.trial.passes() > passes {
+    let experiment = steps.with_python_2(experiment)?;
+    let experiment = steps.with_library_folder(experiment)?;
+    let experiment = steps.with_files(experiment)?;
+    let passes = experiment.scorecard.passes();
+    let experiment = steps.with_path_argument(experiment)?;
+    if experiment.scorecard.passes() > passes {
         // Now that they get their input, some may turn out to write to a file.
-        return steps.with_files(attempt);
+        return steps.with_files(experiment);
     }
-    Ok(attempt)
+    Ok(experiment)
 }
 
 /// Whether it plainly failed for want of one of these settings.
@@ -85,45 +85,51 @@ impl Files {
 }
 
 impl Steps<'_> {
-    fn attempt(&self, base: &Attempt, lines: Vec<Line>) -> Result<Attempt, Halt> {
-        self.search.attempt(self.bench, &base.draft, base.draft.with(lines), &base.sample)
+    fn experiment(&self, base: &Experiment, lines: Vec<Line>) -> Result<Experiment, Halt> {
+        self.search.experiment(self.bench, &base.draft, base.draft.with(lines), &base.sample)
     }
 
     /// Where `python2` is not installed, the setting makes JE of what would be the solution's RE.
-    fn with_python_2(&self, base: Attempt) -> Result<Attempt, Halt> {
+    fn with_python_2(&self, base: Experiment) -> Result<Experiment, Halt> {
         let is_set = self.search.stated("python2").is_some() || base.draft.has("python2");
-        if is_set || !base.trial.failures().any(|it| is_in_python_2(self.bench, it)) {
+        if is_set || !base.scorecard.failures().any(|it| is_in_python_2(self.bench, it)) {
             return Ok(base);
         }
         let comment = "Some solutions are written for Python 2. Only those are run with it.";
-        let attempt = self.attempt(&base, vec![Line::new("python2", "true", comment)])?;
-        if attempt.trial.loses_nothing_of(&base.trial) { Ok(attempt) } else { Ok(base) }
+        let experiment = self.experiment(&base, vec![Line::new("python2", "true", comment)])?;
+        if experiment.scorecard.loses_nothing_of(&base.scorecard) {
+            Ok(experiment)
+        } else {
+            Ok(base)
+        }
     }
 
-    fn with_files(&self, base: Attempt) -> Result<Attempt, Halt> {
+    fn with_files(&self, base: Experiment) -> Result<Experiment, Halt> {
         let known = Files {
             inputs: self.names_in(&base, "input_file"),
             outputs: self.names_in(&base, "output_file"),
         };
         let mut files = known.clone();
-        files.add(base.trial.failures());
+        files.add(base.scorecard.failures());
         if files == known {
             return self.with_usual_input(base);
         }
-        let mut failures: Vec<CaseResult> = base.trial.failures().cloned().collect();
-        let mut last = self.attempt(&base, self.lines(&known, &files, &failures, &base.trial))?;
+        let mut failures: Vec<CaseResult> = base.scorecard.failures().cloned().collect();
+        let mut last =
+            self.experiment(&base, self.lines(&known, &files, &failures, &base.scorecard))?;
         // A solution that has found its input goes on to write its output.
         let asked_first = files.clone();
-        files.add(last.trial.failures());
+        files.add(last.scorecard.failures());
         if files != asked_first {
-            failures.extend(last.trial.failures().cloned());
-            last = self.attempt(&base, self.lines(&known, &files, &failures, &base.trial))?;
+            failures.extend(last.scorecard.failures().cloned());
+            last =
+                self.experiment(&base, self.lines(&known, &files, &failures, &base.scorecard))?;
         }
 
         // Only the names that did some good are kept.
-        let passed = last.trial.passed_jobs();
+        let passed = last.scorecard.passed_jobs();
         let has_answered: HashSet<_> =
-            last.trial.failures().filter(|it| has_answered(it)).map(job_of).collect();
+            last.scorecard.failures().filter(|it| has_answered(it)).map(job_of).collect();
         failures.retain(|failure| {
             let job = job_of(failure);
             passed.contains(&job) || (has_answered.contains(&job) && asks_for_an_input(failure))
@@ -133,34 +139,36 @@ impl Steps<'_> {
         if useful == known {
             return Ok(base);
         }
-        let lines = self.lines(&known, &useful, &failures, &base.trial);
+        let lines = self.lines(&known, &useful, &failures, &base.scorecard);
         if base.draft.with(lines.clone()) != last.draft {
-            last = self.attempt(&base, lines)?;
+            last = self.experiment(&base, lines)?;
         }
-        if last.trial.loses_nothing_of(&base.trial) { Ok(last) } else { Ok(base) }
+        if last.scorecard.loses_nothing_of(&base.scorecard) { Ok(last) } else { Ok(base) }
     }
 
-    fn with_usual_input(&self, base: Attempt) -> Result<Attempt, Halt> {
+    fn with_usual_input(&self, base: Experiment) -> Result<Experiment, Halt> {
         let is_observed = crate::exec::can_observe();
         let is_set = self.search.stated("input_file").is_some() || base.draft.has("input_file");
-        if is_observed || is_set || !base.trial.failures().any(ignored_its_input) {
+        if is_observed || is_set || !base.scorecard.failures().any(ignored_its_input) {
             return Ok(base);
         }
         for name in USUAL_INPUTS {
-            let attempt = self.attempt(&base, vec![input_line(&[name.into()])])?;
-            if attempt.trial.failures().any(ignored_its_input) && attempt.trial.passes() == 0 {
+            let experiment = self.experiment(&base, vec![input_line(&[name.into()])])?;
+            if experiment.scorecard.failures().any(ignored_its_input)
+                && experiment.scorecard.passes() == 0
+            {
                 continue;
             }
-            let attempt = self.with_files(attempt)?;
-            if attempt.trial.improves_on(&base.trial) {
-                return Ok(attempt);
+            let experiment = self.with_files(experiment)?;
+            if experiment.scorecard.improves_on(&base.scorecard) {
+                return Ok(experiment);
             }
         }
         Ok(base)
     }
 
     /// The names that the draft or the user's own file has under `key`.
-    fn names_in(&self, base: &Attempt, key: &str) -> Vec<String> {
+    fn names_in(&self, base: &Experiment, key: &str) -> Vec<String> {
         let drafted: serde_yaml::Value =
             serde_yaml::from_str(&base.draft.text()).unwrap_or_default();
         let Some(value) = drafted.get(key).or(self.search.stated(key)) else { return Vec::new() };
@@ -168,13 +176,13 @@ impl Steps<'_> {
         items.iter().filter_map(|item| item.as_str()).map(String::from).collect()
     }
 
-    /// `failures` are those that asked for the files, and `trial` has all solutions of the sample.
+    /// `failures` are those that asked for the files, and `scorecard` has all solutions of the sample.
     fn lines(
         &self,
         known: &Files,
         files: &Files,
         failures: &[CaseResult],
-        trial: &Trial,
+        scorecard: &Scorecard,
     ) -> Vec<Line> {
         let mut lines = Vec::new();
         if files.inputs != known.inputs {
@@ -188,7 +196,7 @@ impl Steps<'_> {
         };
         let writers: HashSet<_> =
             failures.iter().filter(writes_a_file).map(|it| (&it.suite, &it.solution)).collect();
-        let all_write = trial.0.iter().all(|it| writers.contains(&(&it.suite, &it.solution)));
+        let all_write = scorecard.0.iter().all(|it| writers.contains(&(&it.suite, &it.solution)));
         let mut names = files.outputs.clone();
         names.retain(|name| name != STDOUT);
         let mut comment = "The solutions write their answer to this file.";
@@ -202,14 +210,14 @@ impl Steps<'_> {
         lines
     }
 
-    fn with_path_argument(&self, base: Attempt) -> Result<Attempt, Halt> {
+    fn with_path_argument(&self, base: Experiment) -> Result<Experiment, Halt> {
         if self.search.stated("argv").is_some() || base.draft.has("argv") {
             return Ok(base);
         }
         let complaints: Vec<&CaseResult> =
-            base.trial.failures().filter(|it| ignored_its_input(it)).collect();
+            base.scorecard.failures().filter(|it| ignored_its_input(it)).collect();
         // An interpreter without an argument may well read stdin, and prompt for each line.
-        let passes_nothing = base.trial.passes() == 0 && !base.trial.started_nothing();
+        let passes_nothing = base.scorecard.passes() == 0 && !base.scorecard.started_nothing();
         if complaints.is_empty() && !passes_nothing {
             return Ok(base);
         }
@@ -220,41 +228,42 @@ impl Steps<'_> {
         let mut tried = 0;
         while let Some(form) = forms.get(tried) {
             let comment = "The solutions take the path of the input as an argument.";
-            let attempt = self.attempt(&base, vec![Line::new("argv", yaml_list(form), comment)])?;
-            let writes_a_file = attempt.trial.failures().any(|result| {
+            let experiment =
+                self.experiment(&base, vec![Line::new("argv", yaml_list(form), comment)])?;
+            let writes_a_file = experiment.scorecard.failures().any(|result| {
                 result.facts.read_input == Some(true) && !result.facts.remedies.is_empty()
             });
-            let attempt = if writes_a_file { self.with_files(attempt)? } else { attempt };
-            if attempt.trial.improves_on(&base.trial) {
-                return Ok(attempt);
+            let experiment = if writes_a_file { self.with_files(experiment)? } else { experiment };
+            if experiment.scorecard.improves_on(&base.scorecard) {
+                return Ok(experiment);
             }
-            if !attempt.trial.passed_jobs().is_subset(&base.trial.passed_jobs()) {
+            if !experiment.scorecard.passed_jobs().is_subset(&base.scorecard.passed_jobs()) {
                 self.search.remark("some solutions take the input's path, and others fail when they get it; put `argv: ['{input}']` in a judge.yaml beside those that take it".into());
             }
             if tried == 0 {
-                words.extend(attempt.trial.failures().flat_map(words_of));
+                words.extend(experiment.scorecard.failures().flat_map(words_of));
                 let named = WORDS_BEFORE_A_PATH.into_iter().filter(|word| words.contains(*word));
                 forms.extend(named.map(|word| vec![word, "{input}"]));
             }
             // They fail all the same, but now for a fault of their own, such as their exit code.
             let has_read =
                 |it: &&CaseResult| it.facts.read_input == Some(true) && deaf.contains(&job_of(it));
-            let readers = attempt.trial.0.iter().filter(has_read).count();
+            let readers = experiment.scorecard.0.iter().filter(has_read).count();
             if unproven.is_none() && passes_nothing && 2 * readers > deaf.len() {
-                unproven = Some(attempt);
+                unproven = Some(experiment);
             }
             tried += 1;
         }
         Ok(unproven.unwrap_or(base))
     }
 
-    fn with_library_folder(&self, base: Attempt) -> Result<Attempt, Halt> {
+    fn with_library_folder(&self, base: Experiment) -> Result<Experiment, Halt> {
         let misses_an_import = |result: &CaseResult| {
             let cause = result.cause.as_deref().unwrap_or_default();
             result.facts.remedies.is_empty()
                 && SIGNS_OF_A_MISSING_IMPORT.iter().any(|sign| cause.contains(sign))
         };
-        let missing = base.trial.failures().filter(|result| misses_an_import(result));
+        let missing = base.scorecard.failures().filter(|result| misses_an_import(result));
         let words: HashSet<String> = missing.flat_map(words_of_cause).collect();
         if self.search.stated("include").is_some() || base.draft.has("include") {
             return Ok(base);
@@ -271,8 +280,8 @@ impl Steps<'_> {
             return Ok(base);
         }
         let line = Line::new("include", yaml_list(&folders), "The solutions import from here.");
-        let attempt = self.with_files(self.attempt(&base, vec![line])?)?;
-        if attempt.trial.improves_on(&base.trial) { Ok(attempt) } else { Ok(base) }
+        let experiment = self.with_files(self.experiment(&base, vec![line])?)?;
+        if experiment.scorecard.improves_on(&base.scorecard) { Ok(experiment) } else { Ok(base) }
     }
 }
 

@@ -10,7 +10,7 @@ use super::bench::{Bench, Halt};
 use super::draft::{Draft, Line};
 use super::pairs::{Grouping, Layout};
 use super::sample::spread;
-use super::search::{Attempt, Search};
+use super::search::{Experiment, Search};
 use super::solutions::Solver;
 use super::survey::{Problem, Survey};
 use super::{keys, pairs};
@@ -27,7 +27,7 @@ pub struct State {
     pub draft: Draft,
     pub survey: Survey,
     /// The last try, if it covered all cases that the draft has.
-    pub attempt: Option<Attempt>,
+    pub experiment: Option<Experiment>,
 }
 
 pub struct Layouts<'s> {
@@ -47,20 +47,20 @@ impl Layouts<'_> {
                 let comment = "What your YAML or JSON calls the cases and their two halves.";
                 let draft = state.draft.with([Line::new("keys", setting, comment)]);
                 let survey = self.bench.survey(&draft);
-                let Some(attempt) = self.try_layout(&state, draft, &survey)? else { continue };
-                if attempt.trial.passes() > 0 {
-                    return Ok(self.accept(&state, attempt));
+                let Some(experiment) = self.try_layout(&state, draft, &survey)? else { continue };
+                if experiment.scorecard.passes() > 0 {
+                    return Ok(self.accept(&state, experiment));
                 }
-                let has_run = !attempt.trial.started_nothing();
+                let has_run = !experiment.scorecard.started_nothing();
                 if unproven.is_none() && has_run && survey.catalog.errors.is_empty() {
-                    unproven = Some(attempt);
+                    unproven = Some(experiment);
                 }
             }
             // These are cases whatever the solution makes of them.
             if keys.is_sure
-                && let Some(attempt) = unproven
+                && let Some(experiment) = unproven
             {
-                return Ok(self.accept(&state, attempt));
+                return Ok(self.accept(&state, experiment));
             }
         }
         Ok(state)
@@ -101,9 +101,9 @@ impl Layouts<'_> {
                 continue;
             }
             match self.try_pairs(&state, &kept, &layout)? {
-                Some((setting, attempt)) => {
+                Some((setting, experiment)) => {
                     kept.push(setting);
-                    state = self.accept(&state, attempt);
+                    state = self.accept(&state, experiment);
                 }
                 // The others are smaller, and likelier to be chance.
                 None if rank == 0 => self.search.remark(format!(
@@ -144,7 +144,7 @@ impl Layouts<'_> {
         state: &State,
         kept: &[String],
         layout: &Layout,
-    ) -> Result<Option<(String, Attempt)>, Halt> {
+    ) -> Result<Option<(String, Experiment)>, Halt> {
         let mut unproven = None;
         for grouping in layout.groupings() {
             let setting = layout.setting(grouping);
@@ -155,23 +155,24 @@ impl Layouts<'_> {
             let comment = "Which files are inputs, and which hold their answers.";
             let draft = state.draft.with([Line::new("pairs", value, comment)]);
             let survey = self.bench.survey(&draft);
-            let attempt = if layout.is_of_commands() {
+            let experiment = if layout.is_of_commands() {
                 self.try_commands(state, draft, &survey, layout)?
             } else if grouping == Grouping::ByName && !self.has_namesakes(&survey) {
                 None
             } else {
                 self.try_layout(state, draft, &survey)?
             };
-            let Some(attempt) = attempt else { continue };
-            if attempt.trial.passes() > 0 {
-                return Ok(Some((setting, attempt)));
+            let Some(experiment) = experiment else { continue };
+            if experiment.scorecard.passes() > 0 {
+                return Ok(Some((setting, experiment)));
             }
             // Where nothing else is a case, files that are called answers are worth a failing run.
             // Among other problems, the program that failed is more likely not theirs.
             let is_sure = state.survey.problems().next().is_none() && layout.has_named_answers();
             let is_plain = grouping != Grouping::ByName && !layout.is_of_commands();
-            if unproven.is_none() && is_plain && is_sure && !attempt.trial.started_nothing() {
-                unproven = Some((setting, attempt));
+            if unproven.is_none() && is_plain && is_sure && !experiment.scorecard.started_nothing()
+            {
+                unproven = Some((setting, experiment));
             }
         }
         Ok(unproven)
@@ -190,7 +191,7 @@ impl Layouts<'_> {
         state: &State,
         draft: Draft,
         survey: &Survey,
-    ) -> Result<Option<Attempt>, Halt> {
+    ) -> Result<Option<Experiment>, Halt> {
         let before = &state.survey;
         if !survey.keeps_cases_of(before) || !survey.dropped_from(before).is_empty() {
             return Ok(None);
@@ -213,7 +214,7 @@ impl Layouts<'_> {
         mut draft: Draft,
         survey: &Survey,
         layout: &Layout,
-    ) -> Result<Option<Attempt>, Halt> {
+    ) -> Result<Option<Experiment>, Halt> {
         let answers = survey.files_in_use();
         let mut cases = state.survey.problems().flat_map(Problem::whole_cases);
         let is_kept = |case: &Case| {
@@ -252,12 +253,12 @@ impl Layouts<'_> {
         Solver { search: self.search, bench: self.bench, files: self.files, is_wanted }
     }
 
-    fn accept(&self, before: &State, attempt: Attempt) -> State {
-        let draft = attempt.draft.clone();
+    fn accept(&self, before: &State, experiment: Experiment) -> State {
+        let draft = experiment.draft.clone();
         let survey = self.bench.survey(&draft);
         // What runs only in a copy is not tried again in the folder itself.
         let is_final = before.survey.problems().next().is_none() || draft.has("solution");
-        State { draft, survey, attempt: if is_final { Some(attempt) } else { None } }
+        State { draft, survey, experiment: if is_final { Some(experiment) } else { None } }
     }
 }
 

@@ -7,12 +7,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::bench::{Bench, Halt, Trial, job_of};
+use super::bench::{Bench, Halt, Scorecard, job_of};
 use super::draft::{Draft, Line};
 use super::invocation;
 use super::riddles::{self, Candidate, Riddle};
 use super::sample::{MOST_SOLUTIONS, Sample, spread, telling_cases};
-use super::search::{Attempt, Search};
+use super::search::{Experiment, Search};
 use super::survey::Survey;
 use crate::files::paths::{parent, stem};
 use crate::load::sources::{MOST_OF_ONE_PROBLEM, is_contest_letter};
@@ -49,7 +49,7 @@ struct Tries<'r, 's> {
 
 impl Matcher<'_> {
     /// `base` with `solved_by` for the cases that could be settled. `survey` is that of its draft.
-    pub fn settle(&self, mut base: Attempt, survey: &Survey) -> Result<Attempt, Halt> {
+    pub fn settle(&self, mut base: Experiment, survey: &Survey) -> Result<Experiment, Halt> {
         let is_stated = ["solution", "solved_by"].iter().any(|it| self.search.stated(it).is_some());
         if is_stated || base.draft.has("solution") {
             return Ok(base);
@@ -70,13 +70,13 @@ impl Matcher<'_> {
         let all: Vec<Match> = tries.iter().map(Tries::of_all_candidates).collect();
         let (line, sample) = (self.line(&all), self.sample(&all));
         let mut draft = base.draft.clone();
-        let mut trial = self.try_all(&draft, &line, &sample)?;
-        if let Some(better) = self.with_what_they_ask_for(&base, &line, &sample, &trial)? {
+        let mut scorecard = self.try_all(&draft, &line, &sample)?;
+        if let Some(better) = self.with_what_they_ask_for(&base, &line, &sample, &scorecard)? {
             draft = better;
-            trial = self.try_all(&draft, &line, &sample)?;
+            scorecard = self.try_all(&draft, &line, &sample)?;
         }
 
-        let passed = trial.passed_jobs();
+        let passed = scorecard.passed_jobs();
         let mut busy = survey.solution_paths();
         for tries in &mut tries {
             for (candidate, own) in tries.riddle.candidates.iter().zip(&mut tries.passed) {
@@ -94,13 +94,13 @@ impl Matcher<'_> {
             return Ok(base);
         }
         let kept = self.sample(&matches).jobs;
-        trial.0.retain(|result| kept.contains(&job_of(result)));
-        base.trial.0.append(&mut trial.0);
+        scorecard.0.retain(|result| kept.contains(&job_of(result)));
+        base.scorecard.0.append(&mut scorecard.0);
         base.draft = draft.with([self.line(&matches)]);
         Ok(base)
     }
 
-    fn try_all(&self, draft: &Draft, line: &Line, sample: &Sample) -> Result<Trial, Halt> {
+    fn try_all(&self, draft: &Draft, line: &Line, sample: &Sample) -> Result<Scorecard, Halt> {
         let mut known = draft.clone();
         // A program often loops on the input of another problem.
         if self.search.stated("time_limit").is_none() {
@@ -121,18 +121,19 @@ impl Matcher<'_> {
         let slow: HashSet<(&str, &str)> = slow.map(|it| (&*it.suite, &*it.solution)).collect();
         let mut sample = sample.clone();
         sample.jobs.retain(|job| !slow.contains(&(&*job.suite, &*job.solution)));
-        Ok(self.search.attempt(self.bench, &known, draft, &sample)?.trial)
+        Ok(self.search.experiment(self.bench, &known, draft, &sample)?.scorecard)
     }
 
     /// The draft with the settings that the candidates lacked to run at all, if there are such.
     fn with_what_they_ask_for(
         &self,
-        base: &Attempt,
+        base: &Experiment,
         line: &Line,
         sample: &Sample,
-        trial: &Trial,
+        scorecard: &Scorecard,
     ) -> Result<Option<Draft>, Halt> {
-        let asking = trial.failures().filter(|it| invocation::asks_for_a_setting(self.bench, it));
+        let asking =
+            scorecard.failures().filter(|it| invocation::asks_for_a_setting(self.bench, it));
         let asking = spread(asking.cloned().collect(), 2 * MOST_SOLUTIONS);
         if asking.is_empty() {
             return Ok(None);
@@ -140,11 +141,16 @@ impl Matcher<'_> {
         let mut both = base.sample.clone();
         both.paths.extend(sample.paths.iter().cloned());
         both.jobs.extend(asking.iter().map(job_of));
-        let trial = Trial([&base.trial.0[..], &asking].concat());
-        let passes = trial.passes();
-        let attempt = Attempt { draft: base.draft.with([line.clone()]), sample: both, trial };
-        let better = invocation::improve(self.search, self.bench, attempt)?;
-        Ok(if better.trial.passes() > passes { Some(better.draft.without(line.key)) } else { None })
+        let scorecard = Scorecard([&base.scorecard.0[..], &asking].concat());
+        let passes = scorecard.passes();
+        let experiment =
+            Experiment { draft: base.draft.with([line.clone()]), sample: both, scorecard };
+        let better = invocation::improve(self.search, self.bench, experiment)?;
+        Ok(if better.scorecard.passes() > passes {
+            Some(better.draft.without(line.key))
+        } else {
+            None
+        })
     }
 
     /// `busy` are the sources that are known to solve something.

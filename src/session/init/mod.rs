@@ -92,27 +92,28 @@ impl Session<'_> {
         let files = bench.files();
 
         let layouts = Layouts { search: &search, bench: &bench, files: &files };
-        let state = State { draft: Draft::default(), survey, attempt: None };
-        let State { draft, mut survey, attempt } = layouts.with_pairs(layouts.with_keys(state)?)?;
-        let attempt = match attempt {
-            Some(attempt) => attempt,
+        let state = State { draft: Draft::default(), survey, experiment: None };
+        let State { draft, mut survey, experiment } =
+            layouts.with_pairs(layouts.with_keys(state)?)?;
+        let experiment = match experiment {
+            Some(experiment) => experiment,
             None => {
                 let solver =
                     Solver { search: &search, bench: &bench, files: &files, is_wanted: &|_| true };
                 solver.solve(&draft, draft.clone(), &survey)?
             }
         };
-        let is_new = |key: &&str| attempt.draft.has(key) && !draft.has(key);
+        let is_new = |key: &&str| experiment.draft.has(key) && !draft.has(key);
         if ["solution", "judge_all", "languages"].iter().any(is_new) {
-            survey = bench.survey(&attempt.draft);
+            survey = bench.survey(&experiment.draft);
         }
         let matcher = Matcher { search: &search, bench: &bench, files: &files };
-        let attempt = matcher.settle(attempt, &survey)?;
-        if attempt.draft.has("solved_by") {
-            survey = bench.survey(&attempt.draft);
+        let experiment = matcher.settle(experiment, &survey)?;
+        if experiment.draft.has("solved_by") {
+            survey = bench.survey(&experiment.draft);
         }
 
-        let mut draft = attempt.draft;
+        let mut draft = experiment.draft;
         let can_judge = survey.problems().any(|problem| problem.has_solution());
         let has_whole_cases = survey.problems().next().is_some();
         let mut halves = survey.half_cases().count();
@@ -124,7 +125,7 @@ impl Session<'_> {
             halves = 0;
         }
         let has_inputs = survey.half_cases().any(|case| case.input.is_some());
-        let mut remains = remains::of(&survey, &attempt.trial, halves);
+        let mut remains = remains::of(&survey, &experiment.scorecard, halves);
         remains.extend(search.into_remarks());
         let suites = survey.catalog.suites.len();
         Ok(Setup {

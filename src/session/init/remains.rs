@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::bench::Trial;
+use super::bench::Scorecard;
 use super::survey::{Problem, Survey};
 use crate::text::{count, cut};
 
 const MOST_NAMED: usize = 3;
 
 /// `halves` is the number of cases that are JE for want of an input or an answer.
-pub fn of(survey: &Survey, trial: &Trial, halves: usize) -> Vec<String> {
+pub fn of(survey: &Survey, scorecard: &Scorecard, halves: usize) -> Vec<String> {
     let mut lines = Vec::new();
     let mut solutions = BTreeSet::new();
-    let mut failures = trial.failures().filter(|result| solutions.insert(&result.solution));
+    let mut failures = scorecard.failures().filter(|result| solutions.insert(&result.solution));
     for result in failures.by_ref().take(MOST_NAMED) {
         let hint = result.detail.as_ref().and_then(|detail| detail.hint.as_ref());
         let why = hint.or(result.cause.as_ref()).or(result.message.as_ref());

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::bench::{Bench, Halt, Trial};
+use super::bench::{Bench, Halt, Scorecard};
 use super::draft::Draft;
 use super::sample::Sample;
 use crate::text::names::alike;
@@ -19,10 +19,10 @@ pub struct Tried {
 }
 
 /// A draft, and how it did.
-pub struct Attempt {
+pub struct Experiment {
     pub draft: Draft,
     pub sample: Sample,
-    pub trial: Trial,
+    pub scorecard: Scorecard,
 }
 
 pub struct Search<'s> {
@@ -46,18 +46,18 @@ impl<'s> Search<'s> {
     }
 
     /// Runs `draft` on `sample`, and tells the user what it adds to `known`.
-    pub fn attempt(
+    pub fn experiment(
         &self,
         bench: &Bench,
         known: &Draft,
         draft: Draft,
         sample: &Sample,
-    ) -> Result<Attempt, Halt> {
-        let mut trial = Trial::default();
+    ) -> Result<Experiment, Halt> {
+        let mut scorecard = Scorecard::default();
         if self.tries.get() < MOST_TRIES && !sample.jobs.is_empty() {
             self.tries.set(self.tries.get() + 1);
-            trial = bench.run(&draft, sample)?;
-            let (passes, cases) = (trial.passes(), sample.jobs.len());
+            scorecard = bench.run(&draft, sample)?;
+            let (passes, cases) = (scorecard.passes(), sample.jobs.len());
             let settings = match draft.beyond(known) {
                 new if !new.is_empty() => new,
                 _ if draft.is_empty() => "as it is".into(),
@@ -65,7 +65,7 @@ impl<'s> Search<'s> {
             };
             (self.report)(Tried { settings, passes, cases });
         }
-        Ok(Attempt { draft, sample: sample.clone(), trial })
+        Ok(Experiment { draft, sample: sample.clone(), scorecard })
     }
 
     pub fn remark(&self, remark: String) {

@@ -7,10 +7,10 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::bench::{Bench, Halt, Trial, job_of};
+use super::bench::{Bench, Halt, Scorecard, job_of};
 use super::draft::{Draft, Line};
 use super::sample::Sample;
-use super::search::{Attempt, Search};
+use super::search::{Experiment, Search};
 use super::survey::{Problem, Survey};
 use super::{apart, invocation, languages, project};
 use crate::language::source_text::has_main;
@@ -34,9 +34,9 @@ pub struct Solver<'s> {
 
 impl Solver<'_> {
     /// The best that can be made of `draft`, whose survey is given. The user knows of `known`.
-    pub fn solve(&self, known: &Draft, draft: Draft, survey: &Survey) -> Result<Attempt, Halt> {
-        if let Some((attempt, survey)) = self.with_languages(known, &draft, survey)? {
-            return self.improve(known, attempt, &survey);
+    pub fn solve(&self, known: &Draft, draft: Draft, survey: &Survey) -> Result<Experiment, Halt> {
+        if let Some((experiment, survey)) = self.with_languages(known, &draft, survey)? {
+            return self.improve(known, experiment, &survey);
         }
         self.improve(known, self.run(self.bench, known, draft, survey)?, survey)
     }
@@ -47,7 +47,7 @@ impl Solver<'_> {
         known: &Draft,
         draft: &Draft,
         before: &Survey,
-    ) -> Result<Option<(Attempt, Survey)>, Halt> {
+    ) -> Result<Option<(Experiment, Survey)>, Halt> {
         let is_settled = before.problems().all(|problem| problem.standing.unsettled.is_none());
         if is_settled || self.search.stated("languages").is_some() {
             return Ok(None);
@@ -60,15 +60,20 @@ impl Solver<'_> {
         if survey.solution_paths().is_subset(&before.solution_paths()) {
             return Ok(None);
         }
-        let attempt = self.run(self.bench, known, draft, &survey)?;
-        if has_answered(&of_new_solutions(&attempt.trial, before)) {
-            return Ok(Some((attempt, survey)));
+        let experiment = self.run(self.bench, known, draft, &survey)?;
+        if has_answered(&of_new_solutions(&experiment.scorecard, before)) {
+            return Ok(Some((experiment, survey)));
         }
         Ok(None)
     }
 
     /// Looks for the solutions that `base` lacks.
-    fn improve(&self, known: &Draft, base: Attempt, survey: &Survey) -> Result<Attempt, Halt> {
+    fn improve(
+        &self,
+        known: &Draft,
+        base: Experiment,
+        survey: &Survey,
+    ) -> Result<Experiment, Halt> {
         if self.search.stated("solution").is_some() || base.draft.has("solution") {
             return Ok(base);
         }
@@ -77,7 +82,7 @@ impl Solver<'_> {
             return Ok(better);
         }
         if survey.problems().any(Problem::can_be_tried)
-            && base.trial.started_nothing()
+            && base.scorecard.started_nothing()
             && let Some(better) = self.with_one_program(known, &base, survey)?
         {
             return Ok(better);
@@ -91,28 +96,29 @@ impl Solver<'_> {
         known: &Draft,
         draft: Draft,
         survey: &Survey,
-    ) -> Result<Attempt, Halt> {
+    ) -> Result<Experiment, Halt> {
         let is_wanted = |case: &Case| (self.is_wanted)(&bench.spelled(&case.file));
-        let attempt = self.search.attempt(bench, known, draft, &Sample::of(survey, is_wanted))?;
-        invocation::improve(self.search, bench, attempt)
+        let experiment =
+            self.search.experiment(bench, known, draft, &Sample::of(survey, is_wanted))?;
+        invocation::improve(self.search, bench, experiment)
     }
 
     fn with_globs(
         &self,
         known: &Draft,
-        base: &Attempt,
+        base: &Experiment,
         before: &Survey,
-    ) -> Result<Option<Attempt>, Halt> {
+    ) -> Result<Option<Experiment>, Halt> {
         let globs = apart::by_name(self.bench, before, self.files);
         if globs.is_empty() || globs.len() > MOST_GLOBS {
             return Ok(None);
         }
-        let Some((attempt, survey)) = self.try_globs(known, base, before, &globs)? else {
+        let Some((experiment, survey)) = self.try_globs(known, base, before, &globs)? else {
             return Ok(None);
         };
         // Beside the programs, some people keep the same code as a library for their unit tests.
         let mut of_programs = globs.clone();
-        of_programs.retain(|glob| !self.finds_only_libraries(glob, base, &attempt.trial));
+        of_programs.retain(|glob| !self.finds_only_libraries(glob, base, &experiment.scorecard));
         if !of_programs.is_empty()
             && of_programs.len() < globs.len()
             && let Some((better, narrower)) = self.try_globs(known, base, before, &of_programs)?
@@ -120,16 +126,16 @@ impl Solver<'_> {
         {
             return Ok(Some(better));
         }
-        Ok(Some(attempt))
+        Ok(Some(experiment))
     }
 
     fn try_globs(
         &self,
         known: &Draft,
-        base: &Attempt,
+        base: &Experiment,
         before: &Survey,
         globs: &[String],
-    ) -> Result<Option<(Attempt, Survey)>, Halt> {
+    ) -> Result<Option<(Experiment, Survey)>, Halt> {
         let draft = base.draft.with([glob_line(globs)]);
         let survey = self.bench.survey(&draft);
         if !survey.keeps_cases_of(before)
@@ -138,31 +144,35 @@ impl Solver<'_> {
         {
             return Ok(None);
         }
-        let attempt = self.run(self.bench, known, draft, &survey)?;
-        let new = of_new_solutions(&attempt.trial, before);
+        let experiment = self.run(self.bench, known, draft, &survey)?;
+        let new = of_new_solutions(&experiment.scorecard, before);
         // Their names tie the sources to their problems, so they need not be right.
-        Ok(if has_answered(&new) { Some((attempt, survey)) } else { None })
+        Ok(if has_answered(&new) { Some((experiment, survey)) } else { None })
     }
 
     /// Whether no source that the glob finds has a `main`, and the linker says so of those tried.
-    fn finds_only_libraries(&self, glob: &str, base: &Attempt, trial: &Trial) -> bool {
+    fn finds_only_libraries(&self, glob: &str, base: &Experiment, scorecard: &Scorecard) -> bool {
         let lacks_main = |result: &CaseResult| {
             let cause = result.cause.as_deref().unwrap_or_default();
             result.verdict == Verdict::CompileError && cause.contains("reference to `main'")
         };
-        if !trial.0.iter().any(lacks_main) {
+        if !scorecard.0.iter().any(lacks_main) {
             return false;
         }
         let survey = self.bench.survey(&base.draft.with([glob_line(&[glob.into()])]));
         let found = survey.solution_paths();
         let root = &self.bench.project().root;
         let is_found = |result: &&CaseResult| found.contains(&*root.join(&*result.solution));
-        let tried = Vec::from_iter(trial.0.iter().filter(is_found));
+        let tried = Vec::from_iter(scorecard.0.iter().filter(is_found));
         !tried.is_empty() && tried.into_iter().all(lacks_main) && !found.into_iter().any(has_main)
     }
 
     /// For problems with a few sources, among which discovery cannot choose.
-    fn with_all_judged(&self, base: &Attempt, before: &Survey) -> Result<Option<Attempt>, Halt> {
+    fn with_all_judged(
+        &self,
+        base: &Experiment,
+        before: &Survey,
+    ) -> Result<Option<Experiment>, Halt> {
         let undecided = before.problems().filter(|it| it.standing.unsettled.is_some());
         let undecided = undecided.filter(|problem| !problem.has_solution());
         let files: HashSet<&Path> =
@@ -178,24 +188,24 @@ impl Solver<'_> {
         if sample.jobs.is_empty() {
             return Ok(None);
         }
-        let mut attempt = self.search.attempt(self.bench, &base.draft, draft, &sample)?;
+        let mut experiment = self.search.experiment(self.bench, &base.draft, draft, &sample)?;
         // A setting that these sources call for must do the others no harm.
-        attempt.sample.paths.extend(base.sample.paths.iter().cloned());
-        attempt.sample.jobs.extend(base.sample.jobs.iter().cloned());
-        attempt.trial.0.extend(base.trial.0.iter().cloned());
-        let attempt = invocation::improve(self.search, self.bench, attempt)?;
-        let mut new = Trial(attempt.trial.0.clone());
+        experiment.sample.paths.extend(base.sample.paths.iter().cloned());
+        experiment.sample.jobs.extend(base.sample.jobs.iter().cloned());
+        experiment.scorecard.0.extend(base.scorecard.0.iter().cloned());
+        let experiment = invocation::improve(self.search, self.bench, experiment)?;
+        let mut new = Scorecard(experiment.scorecard.0.clone());
         new.0.retain(|result| sample.jobs.contains(&job_of(result)));
-        Ok(if are_solutions(&new) { Some(attempt) } else { None })
+        Ok(if are_solutions(&new) { Some(experiment) } else { None })
     }
 
     /// For a project whose one program has all the cases.
     fn with_one_program(
         &self,
         known: &Draft,
-        base: &Attempt,
+        base: &Experiment,
         survey: &Survey,
-    ) -> Result<Option<Attempt>, Halt> {
+    ) -> Result<Option<Experiment>, Halt> {
         let folder = &self.bench.folder;
         let has_ideas = !project::build_lines(folder).is_empty()
             || !project::own_run_lines(folder).is_empty()
@@ -205,8 +215,8 @@ impl Solver<'_> {
         }
         let Some(copy) = self.copy() else { return Ok(None) };
         let before = copy.survey(&base.draft);
-        if let Some(attempt) = self.with_own_build(known, &base.draft, &copy, &before)? {
-            return Ok(Some(attempt));
+        if let Some(experiment) = self.with_own_build(known, &base.draft, &copy, &before)? {
+            return Ok(Some(experiment));
         }
         // What follows would take the place of solutions that may be at fault themselves.
         if !before.solution_paths().is_empty() {
@@ -217,19 +227,21 @@ impl Solver<'_> {
         if (1..=MOST_PROGRAMS).contains(&sources.len()) {
             let names: Vec<String> = sources.iter().map(|file| copy.spelled(file)).collect();
             let draft = base.draft.with([Line::new("solution", yaml_value(&names), comment)]);
-            let attempt = self.try_in(&copy, known, draft)?;
-            if each_passes_a_case(&attempt.trial) && serves_most_suites(&attempt.trial) {
-                return Ok(Some(attempt));
+            let experiment = self.try_in(&copy, known, draft)?;
+            if each_passes_a_case(&experiment.scorecard)
+                && serves_most_suites(&experiment.scorecard)
+            {
+                return Ok(Some(experiment));
             }
-            if attempt.trial.passes() > 0 {
+            if experiment.scorecard.passes() > 0 {
                 return Ok(None);
             }
         }
         for line in project::own_run_lines(&copy.folder) {
             let draft = base.draft.with([project::command_line(&line, comment)]);
-            let attempt = self.try_in(&copy, known, draft)?;
-            if serves_most_suites(&attempt.trial) {
-                return Ok(Some(attempt));
+            let experiment = self.try_in(&copy, known, draft)?;
+            if serves_most_suites(&experiment.scorecard) {
+                return Ok(Some(experiment));
             }
         }
         Ok(None)
@@ -241,7 +253,7 @@ impl Solver<'_> {
         base: &Draft,
         copy: &Bench,
         before: &Survey,
-    ) -> Result<Option<Attempt>, Halt> {
+    ) -> Result<Option<Experiment>, Halt> {
         if self.search.stated("prepare").is_some() {
             return Ok(None);
         }
@@ -259,9 +271,9 @@ impl Solver<'_> {
             for command in &commands {
                 let solution = project::command_line(command, "What it builds is the solution.");
                 let draft = base.with([project::prepare_line(line), solution]);
-                let attempt = self.try_in(copy, known, draft)?;
-                if has_answered(&attempt.trial) {
-                    working.push(attempt);
+                let experiment = self.try_in(copy, known, draft)?;
+                if has_answered(&experiment.scorecard) {
+                    working.push(experiment);
                 }
             }
             if working.len() > 1 {
@@ -275,18 +287,18 @@ impl Solver<'_> {
             let mut replaced = Vec::from_iter(before.solution_paths());
             replaced.sort();
             let is_excused = |source: &&Path| project::is_built_from(copy, line, source);
-            if let Some(attempt) = working.pop()
-                && serves_most_suites(&attempt.trial)
+            if let Some(experiment) = working.pop()
+                && serves_most_suites(&experiment.scorecard)
                 && super::sample::spread(replaced, MOST_PROGRAMS).iter().all(is_excused)
             {
-                return Ok(Some(attempt));
+                return Ok(Some(experiment));
             }
         }
         Ok(None)
     }
 
     /// For cases whose input is a shell line, which runs in its problem's folder.
-    pub fn solve_scripts(&self, known: &Draft, draft: Draft) -> Result<Option<Attempt>, Halt> {
+    pub fn solve_scripts(&self, known: &Draft, draft: Draft) -> Result<Option<Experiment>, Halt> {
         let Some(copy) = self.copy() else { return Ok(None) };
         let survey = copy.survey(&draft);
         let mut scripts = Vec::new();
@@ -316,7 +328,7 @@ impl Solver<'_> {
         self.try_in(&copy, known, draft.with(lines)).map(Some)
     }
 
-    fn try_in(&self, copy: &Bench, known: &Draft, draft: Draft) -> Result<Attempt, Halt> {
+    fn try_in(&self, copy: &Bench, known: &Draft, draft: Draft) -> Result<Experiment, Halt> {
         let survey = copy.survey(&draft);
         self.run(copy, known, draft, &survey)
     }
@@ -368,15 +380,17 @@ fn settles_more(survey: &Survey, before: &Survey) -> bool {
 }
 
 /// The results of the solutions that `before` did not have.
-fn of_new_solutions(trial: &Trial, before: &Survey) -> Trial {
+fn of_new_solutions(scorecard: &Scorecard, before: &Survey) -> Scorecard {
     let solutions = before.problems().flat_map(|problem| &problem.standing.solutions);
     let known: HashSet<&str> = solutions.map(|solution| &*solution.name).collect();
-    Trial(trial.0.iter().filter(|result| !known.contains(&*result.solution)).cloned().collect())
+    Scorecard(
+        scorecard.0.iter().filter(|result| !known.contains(&*result.solution)).cloned().collect(),
+    )
 }
 
 /// Whether some solution passed, or took its input and answered wrongly.
-fn has_answered(trial: &Trial) -> bool {
-    trial.0.iter().any(|result| {
+fn has_answered(scorecard: &Scorecard) -> bool {
+    scorecard.0.iter().any(|result| {
         let is_wrong =
             result.verdict == Verdict::WrongAnswer && result.facts.read_input == Some(true);
         !result.is_failure() || is_wrong
@@ -384,19 +398,19 @@ fn has_answered(trial: &Trial) -> bool {
 }
 
 /// A program that passes in one suite of many is that suite's solution, and not the project's.
-fn serves_most_suites(trial: &Trial) -> bool {
-    let judged = trial.0.iter().filter(|result| result.verdict != Verdict::JudgeError);
+fn serves_most_suites(scorecard: &Scorecard) -> bool {
+    let judged = scorecard.0.iter().filter(|result| result.verdict != Verdict::JudgeError);
     let all: BTreeSet<&str> = judged.map(|result| &*result.suite).collect();
-    let passing = trial.0.iter().filter(|result| !result.is_failure());
+    let passing = scorecard.0.iter().filter(|result| !result.is_failure());
     let served: BTreeSet<&str> = passing.map(|result| &*result.suite).collect();
     2 * served.len() > all.len()
 }
 
 /// Whether at least half of the sources pass a case, and few ignore the input. Else they
 /// are more likely helpers, or solutions of other problems.
-fn are_solutions(trial: &Trial) -> bool {
+fn are_solutions(scorecard: &Scorecard) -> bool {
     let sources_with = |test: &dyn Fn(&CaseResult) -> bool| {
-        let results = trial.0.iter().filter(|result| test(result));
+        let results = scorecard.0.iter().filter(|result| test(result));
         results.map(|result| &*result.solution).collect::<BTreeSet<&str>>().len()
     };
     let all = sources_with(&|it| it.verdict != Verdict::JudgeError);
@@ -405,8 +419,8 @@ fn are_solutions(trial: &Trial) -> bool {
     passing > 0 && 2 * passing >= all && 4 * idle <= all
 }
 
-fn each_passes_a_case(trial: &Trial) -> bool {
-    let all: BTreeSet<&str> = trial.0.iter().map(|result| &*result.solution).collect();
-    let passing = trial.0.iter().filter(|result| !result.is_failure());
+fn each_passes_a_case(scorecard: &Scorecard) -> bool {
+    let all: BTreeSet<&str> = scorecard.0.iter().map(|result| &*result.solution).collect();
+    let passing = scorecard.0.iter().filter(|result| !result.is_failure());
     !all.is_empty() && all == passing.map(|result| &*result.solution).collect()
 }
