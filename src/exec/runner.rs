@@ -66,6 +66,7 @@ impl Runner {
         let ((stdout, their_stdout), (stderr, their_stderr)) = (Inlet::open()?, Inlet::open()?);
         let their_stdout = if launch.spec.merges_output { &their_stderr } else { &their_stdout };
         let streams = [stdin, os::handle(their_stdout), os::handle(&their_stderr)];
+        tracing::debug!("starting {}", launch.spec.words[0].display());
         self.is_waiting = true;
         self.starter.begin(launch, streams, &self.workspace, partner)?;
         Ok(Outputs { stdout: Some(stdout), stderr: Some(stderr) })

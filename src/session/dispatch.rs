@@ -32,13 +32,13 @@ pub struct Dispatcher<'d> {
 }
 
 /// Is told of a run as it goes, from any thread.
-pub struct Observer<'o> {
+pub struct Progress<'p> {
     /// A program has been built, or has failed to build.
-    pub built: &'o (dyn Fn() + Sync),
+    pub built: &'p (dyn Fn() + Sync),
     /// Sees each result as it arrives. By returning false, it makes that result the last.
-    pub review: &'o (dyn Fn(&mut CaseResult) -> bool + Sync),
+    pub review: &'p (dyn Fn(&mut CaseResult) -> bool + Sync),
     /// Gets the results that fail the run, in the order of the jobs.
-    pub failed: &'o (dyn Fn(CaseResult) + Sync),
+    pub failed: &'p (dyn Fn(CaseResult) + Sync),
 }
 
 /// Jobs that one worker judges in one go. Only the cases of an in-process function are ever several.
@@ -46,7 +46,7 @@ type Batch<'j> = &'j [&'j Job<'j>];
 
 impl Dispatcher<'_> {
     /// The results come in the order of the jobs.
-    pub fn run(&self, pool: &mut Pool, jobs: &[&Job], observer: Observer) -> Vec<CaseResult> {
+    pub fn run(&self, pool: &mut Pool, jobs: &[&Job], progress: Progress) -> Vec<CaseResult> {
         let pipeline = self.pipeline;
         let batches = self.batches(jobs, pool.size());
         let schedule = Schedule::new(batches.iter().map(|batch| self.programs_to_build(batch[0])));
@@ -62,7 +62,7 @@ impl Dispatcher<'_> {
                     Task::Build(program) => {
                         if !pipeline.is_cancelled() {
                             pipeline.build(program, &mut worker.solution);
-                            (observer.built)();
+                            (progress.built)();
                         }
                         let build = pipeline.finished_build(program).and_then(Build::executable);
                         schedule.built(program, build.is_some_and(|it| it.sharing.is_some()));
@@ -73,9 +73,9 @@ impl Dispatcher<'_> {
                         let results = self.judge_undisturbed(worker, batches[number], &schedule);
                         // A case that was cut short says nothing of its solution.
                         if !pipeline.is_cancelled() {
-                            let mut results = self.review(number, results, &observer, &schedule);
+                            let mut results = self.review(number, results, &progress, &schedule);
                             results.iter_mut().for_each(|result| keeper.take_from(result));
-                            announce(number, &results, &failures, &observer);
+                            announce(number, &results, &failures, &progress);
                             judged.push((number, results));
                         }
                     }
@@ -101,15 +101,15 @@ impl Dispatcher<'_> {
         results
     }
 
-    /// Shows the results to the observer, and ends the run where it says so.
+    /// Shows the results to `progress`, and ends the run where that says so.
     fn review(
         &self,
         batch: usize,
         mut results: Vec<CaseResult>,
-        observer: &Observer,
+        progress: &Progress,
         schedule: &Schedule,
     ) -> Vec<CaseResult> {
-        if let Some(last) = results.iter_mut().position(|result| !(observer.review)(result)) {
+        if let Some(last) = results.iter_mut().position(|result| !(progress.review)(result)) {
             results.truncate(last + 1);
             schedule.end_with(batch);
             self.pipeline.builder.cancel.ask();
@@ -230,6 +230,7 @@ impl Dispatcher<'_> {
         trial.may_share = self.repeat.is_none() && job.case.rules.kattis.is_none();
         let try_once = || {
             let attempt = self.pipeline.judge.attempt(worker, &trial);
+            tracing::debug!("{} gets {}", job.solution.name, attempt.verdict);
             self.note(job, Some(&attempt));
             let judged = self.judged(job, Some(data), Some(builds.solution));
             self.pipeline.results.of_attempt(judged, &attempt)
@@ -262,9 +263,9 @@ fn announce(
     batch: usize,
     results: &[CaseResult],
     failures: &InOrder<Vec<CaseResult>>,
-    observer: &Observer,
+    progress: &Progress,
 ) {
     let failed = results.iter().filter(|result| result.fails_run());
     let failed = failed.take(MOST_ANNOUNCED_OF_A_BATCH).cloned().collect();
-    failures.put(batch, failed, |ready| ready.into_iter().for_each(observer.failed));
+    failures.put(batch, failed, |ready| ready.into_iter().for_each(progress.failed));
 }

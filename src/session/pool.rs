@@ -31,7 +31,10 @@ impl Pool {
 
     /// Ends the workers' processes, and does `work` meanwhile.
     pub fn dismiss_during<T>(&mut self, work: impl FnOnce() -> T) -> T {
-        let Some(threads) = &self.threads else { return work() };
+        let Some(threads) = &self.threads else {
+            self.workers[0] = Worker::default();
+            return work();
+        };
         threads.in_place_scope(|scope| {
             for worker in &mut self.workers {
                 scope.spawn(|_| *worker = Worker::default());

@@ -39,6 +39,7 @@ impl Session<'_> {
     pub(super) fn load_and_prepare(&self, cancel: &Cancel) -> Loaded {
         let started = Instant::now();
         let catalog = self.load();
+        tracing::debug!("loaded {}", text::count(catalog.suites.len(), "suite"));
         if !catalog.has_prepare_lines() {
             let catalog = self.with_time_limits(catalog, cancel);
             return Loaded { catalog, failed_preparations: Default::default(), started };

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use rayon::prelude::*;
 
 use super::announce::announcing;
-use super::dispatch::{Dispatcher, Observer};
+use super::dispatch::{Dispatcher, Progress};
 use super::ledger::Ledger;
 use super::pipeline::{Pipeline, Tracking};
 use super::run::{Loaded, Run};
@@ -210,7 +210,7 @@ impl<'r> Round<'r> {
         let built = &|| events(Event::Running("judging"));
         let announces = !run.expects_failures && open.len() > 1;
         let results = announcing(events, announces, |failed| {
-            dispatcher.run(pool, open, Observer { built, review, failed })
+            dispatcher.run(pool, open, Progress { built, review, failed })
         });
         events(Event::Ended);
         results
