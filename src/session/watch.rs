@@ -26,6 +26,10 @@ use crate::plan::{Job, by_group};
 use crate::record::Record;
 use crate::reuse::{Earlier, Reason, Trust};
 
+/// A solution that writes to its own input would start round after round. A user who saves a file
+/// during a round or two looks the same, and must not be ignored.
+const MOST_ROUNDS_FOR_ONE_REASON: usize = 4;
+
 struct Watch<'w> {
     session: &'w Session<'w>,
     run: Run<'w>,
@@ -70,8 +74,8 @@ impl Session<'_> {
             events: Events::new()?,
             last: None,
         };
-        // Why the last round ran, if no wait has followed it.
-        let mut last_reasons = None;
+        // Why each round since the last wait ran.
+        let mut causes: Vec<(Vec<Reason>, Digest)> = Vec::new();
         loop {
             if let Some(signal) = cancel::signal() {
                 return Ok(signal);
@@ -81,27 +85,27 @@ impl Session<'_> {
             if watch.events.watch(&survey.places)? {
                 continue;
             }
-            // A solution that writes to its own input would otherwise start round after round.
-            let is_repeating = !survey.reasons.is_empty()
-                && last_reasons.as_ref() == Some(&(survey.reasons.clone(), survey.code));
+            let cause = (survey.reasons, survey.code);
+            let repeats = causes.iter().rev().take_while(|earlier| **earlier == cause).count();
+            let is_repeating = !cause.0.is_empty() && repeats >= MOST_ROUNDS_FOR_ONE_REASON;
             if is_repeating {
                 watch.events.forget();
             }
             if survey.is_up_to_date || is_repeating {
-                last_reasons = None;
+                causes.clear();
                 while !watch.events.wait() && cancel::signal().is_none() {}
                 continue;
             }
             let Some(round) = watch.judge_changes()? else {
                 (self.events)(Event::Outdated);
-                last_reasons = None;
+                causes.clear();
                 continue;
             };
             publish(&round.record)?;
             if cancel::signal().is_none() {
                 (self.events)(Event::Waiting);
             }
-            last_reasons = Some((survey.reasons, survey.code));
+            causes.push(cause);
             watch.last = Some(round);
         }
     }

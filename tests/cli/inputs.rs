@@ -184,7 +184,7 @@ fn a_watch_settles_when_a_solution_writes_to_its_own_input() {
     watch.read_until("watching:");
     std::thread::sleep(std::time::Duration::from_secs(3));
     watch.signal(Signal::INT).exits(130);
-    assert!(lab.read("log").lines().count() <= 3, "{}", lab.read("log"));
+    assert!(lab.read("log").lines().count() <= 5, "{}", lab.read("log"));
 }
 
 #[test]
