@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 IMPORTER = vars(sys.modules["_frozen_importlib"])
 FIND_AND_LOAD = IMPORTER["_find_and_load"]
 # For each folder that a case has looked into: when it last changed, and the modules it might hold.
+# Only a forked child fills it, so each case starts with none.
 LISTINGS: "dict[str, tuple[int, list[str]]]" = {}
 
 
@@ -136,7 +137,6 @@ class Stash:
         sys.modules.update(modules)
 
     def offer(self) -> None:
-        LISTINGS.clear()
         if self.bundles:
             IMPORTER["_find_and_load"] = self.find_and_load
 
