@@ -70,8 +70,9 @@ fn a_shared_compiler_gives_the_classes_and_errors_of_the_plain_one() {
     assert!(error(&cold).to_string().contains("cannot find symbol"), "{}", cold.record());
     assert_eq!(error(&fast), error(&cold));
     assert!(classes(&lab, "cold").len() > 6 && classes(&lab, "fast") == classes(&lab, "cold"));
-    // One server took the place of five compilers.
-    assert_eq!(many - few, 4);
+    // One server took the place of five compilers. It takes a sixth if the JVM has by then compiled
+    // enough of javac for the first nested source to fit the server's small stack.
+    assert!(matches!(many - few, 4 | 5), "{many} JVMs with --cold, and {few} without");
     lab.assert_nothing_is_left();
 }
 
