@@ -45,8 +45,10 @@ pub enum Names {
     Nowhere,
     /// As in `import helper`.
     InStatements,
-    /// As Java finds its classes.
+    /// A folder's name stands for all that is in it.
     Anywhere,
+    /// As Java finds its classes: each folder on the way to a file is named, and so is the file.
+    AsClasses,
 }
 
 impl Imports {
@@ -108,6 +110,12 @@ impl Scanner {
         folders.entry(folder.into()).or_insert_with(list).clone()
     }
 
+    /// The files and folders in `folder` that have one of the names, the last first.
+    fn named_in(&self, folder: &Path, names: &BTreeSet<&str>) -> Vec<PathBuf> {
+        let listing = self.listing(folder);
+        names.iter().filter_map(|name| listing.get(*name)).flatten().rev().cloned().collect()
+    }
+
     /// `entry` first, then all that it mentions, and all that those mention. `roots` are searched
     /// too, and so is all of `project` for a source that works out its own paths.
     pub fn closure(
@@ -127,6 +135,7 @@ impl Scanner {
             .collect();
         let (mut files, mut next, mut reaches) = (vec![entry.to_path_buf()], 0, false);
         let mut seen: HashSet<PathBuf> = files.iter().cloned().collect();
+        let mut walked: HashSet<PathBuf> = HashSet::new();
         while next < files.len().min(MOST_FILES) {
             let file = files[next].clone();
             next += 1;
@@ -159,12 +168,18 @@ impl Scanner {
                 if names.is_empty() {
                     continue;
                 }
-                let listing = self.listing(folder);
-                let named = names.iter().filter_map(|name| listing.get(*name)).flatten();
-                let below = named.flat_map(|path| {
-                    paths::files_below(path, |inner| !paths::is_tool_folder(inner))
-                });
-                found.extend(below.filter(|file| is_alike(file)));
+                let mut named = self.named_in(folder, &names);
+                while let Some(path) = named.pop() {
+                    if imports.names == Names::AsClasses && path.is_dir() {
+                        // A link could lead in a circle.
+                        if !path.is_symlink() || parent(&path) == folder {
+                            named.extend(self.named_in(&path, &names));
+                        }
+                    } else if walked.insert(path.clone()) {
+                        let below = paths::files_below(&path, |it| !paths::is_tool_folder(it));
+                        found.extend(below.filter(|file| is_alike(file)));
+                    }
+                }
             }
             let climbs = imports.names == Names::InStatements && text.contains("from ..");
             reaches |= climbs || imports.reaching_words.iter().any(|word| text.contains(word));
@@ -233,7 +248,7 @@ fn names(text: &str, places: Names) -> BTreeSet<&str> {
                         IMPORT_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
                     })
             }
-            Names::Anywhere => true,
+            Names::Anywhere | Names::AsClasses => true,
         };
         is_continued = counts && line.trim_end().ends_with(['(', ',', '\\']);
         counts

@@ -8,7 +8,7 @@ mod source;
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::mentions::Imports;
+use super::mentions::{Imports, Names};
 use super::support::{BINARY, Built, NotReady, Source, Step, Support, Workbench, inputs_of_copies};
 use super::tokens::{own_code, tokens};
 use super::{Driver, Language, PLAIN, uncaught};
@@ -32,8 +32,9 @@ pub const LANGUAGES: &[Language] = &[Language {
     version: &["-J-XX:-UsePerfData", "-J-XX:TieredStopAtLevel=1", "-version"],
     variables: &["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS"],
     imports: Imports {
+        names: Names::AsClasses,
         root: |entry| Some(source::Source::read(entry).ok()?.root),
-        ..Imports::NAMES
+        ..Imports::PATHS
     },
     builds_all_files: true,
     uncaught: Some(uncaught::java),
