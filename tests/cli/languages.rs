@@ -256,3 +256,43 @@ fn an_entry_under_languages_inherits_the_lines_that_it_leaves_out() {
         lab.run("run -s main.ts").gives("JE JE").says("needs a `run` line");
     }
 }
+
+#[test]
+#[ignore = "slow"]
+fn a_java_solution_is_made_of_the_classes_that_it_names_and_not_of_its_whole_package_tree() {
+    if lacks(&["javac"]) {
+        return;
+    }
+    let main = "package all.one; import all.util.*;\n\
+                public class Main { public static void main(String[] a) { System.out.println(Three.N); } }";
+    let lab = Lab::with(&[
+        ("src/all/one/Main.java", main),
+        (
+            "src/all/util/Three.java",
+            "package all.util; public class Three { public static int N = 3; }",
+        ),
+        ("src/all/two/Other.java", "package all.two; class Other {}"),
+    ]);
+    lab.pair("src/all/one/1", "\n", "3\n");
+    let inputs = lab.run("run").gives("AC").record()["inputs"].to_string();
+    assert!(inputs.contains("Three.java") && !inputs.contains("Other.java"), "{inputs}");
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_confined_member_of_a_cargo_workspace_builds_beside_other_solutions() {
+    if lacks(&["cargo"]) || crate::support::lacks_sandbox() {
+        return;
+    }
+    let lab = Lab::with(&[
+        ("Cargo.toml", "[workspace]\nmembers = ['rust/*']"),
+        ("judge.yaml", "solution: 'rust/{name}/src/bin/{name}.rs'"),
+    ]);
+    for name in ["one", "two"] {
+        let manifest = format!("[package]\nname = 'p-{name}'\nversion = '0.1.0'");
+        lab.write(&format!("rust/{name}/Cargo.toml"), manifest);
+        lab.write(&format!("rust/{name}/src/bin/{name}.rs"), "fn main() { println!(\"3\") }");
+        lab.pair(&format!("cases/{name}/1"), "\n", "3\n");
+    }
+    lab.run("run --sandbox").gives("AC AC");
+}

@@ -26,13 +26,17 @@ impl Binary {
         let is_source = |file: &PathBuf| {
             !file.is_symlink()
                 && (paths::extension(file) == "rs" || matches!(&*file_name(file), MANIFEST | LOCK))
-                && (file == source.entry() || !bench.is_off_limits(file))
         };
-        let files: Vec<PathBuf> =
+        let (files, of_others): (Vec<PathBuf>, Vec<PathBuf>) =
             paths::files_below(&self.workspace, |inner| !paths::is_tool_folder(inner))
                 .filter(is_source)
-                .collect();
+                .partition(|file| file == source.entry() || !bench.is_off_limits(file));
         files.iter().try_for_each(|file| copy_file(file, &copy_of(file)))?;
+        // Cargo refuses a workspace in which a member has no target, so other solutions stay, empty.
+        for file in of_others.iter().filter(|file| paths::extension(file) == "rs") {
+            std::fs::create_dir_all(parent(&copy_of(file)))?;
+            std::fs::write(copy_of(file), "")?;
+        }
 
         let home = Home::prepare(bench)?;
         let step = |target: &Path| self.step(&copy_of(&self.folder), target, Some(&home));
