@@ -70,6 +70,10 @@ impl<'p> Printer<'p> {
                 self.dim(&format!("── a change affects {affected} of {all} {rule}"));
             }
             Event::Outdated => console.say("changed again; starting over"),
+            Event::Unsettled(reason) => console.say(&format!(
+                "{} in each round, so its verdict may be out of date; save a file to judge again",
+                crate::text::visible(&reason.to_string())
+            )),
             Event::Waiting => self
                 .dim("watching: save a solution, a case or a setting to judge again; Ctrl-C ends"),
         }

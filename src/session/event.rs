@@ -30,6 +30,8 @@ pub enum Event<'e> {
     Changed { affected: usize, suites: usize },
     /// A watch drops a round that is out of date.
     Outdated,
+    /// A watch stops judging again for a cause that each round brings back.
+    Unsettled(&'e Reason),
     /// A watch has nothing to do.
     Waiting,
 }

@@ -90,6 +90,7 @@ impl Session<'_> {
             let is_repeating = !cause.0.is_empty() && repeats >= MOST_ROUNDS_FOR_ONE_REASON;
             if is_repeating {
                 watch.events.forget();
+                (self.events)(Event::Unsettled(&cause.0[0]));
             }
             if survey.is_up_to_date || is_repeating {
                 causes.clear();

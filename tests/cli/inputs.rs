@@ -181,8 +181,8 @@ fn a_watch_settles_when_a_solution_writes_to_its_own_input() {
     let counting = "log=${0%/*}/log; cat \"$log\" >/dev/null; echo ran >> \"$log\"; echo 1";
     let lab = Lab::with(&[("a.yaml", "expected: 1"), ("main.sh", counting), ("log", "")]);
     let mut watch = lab.start("run --watch");
-    watch.read_until("watching:");
-    std::thread::sleep(std::time::Duration::from_secs(3));
+    watch.read_until("log changed in each round, so its verdict may be out of date");
+    std::thread::sleep(std::time::Duration::from_secs(2));
     watch.signal(Signal::INT).exits(130);
     assert!(lab.read("log").lines().count() <= 5, "{}", lab.read("log"));
 }
