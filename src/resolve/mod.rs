@@ -160,7 +160,8 @@ impl Resolver<'_> {
         }
         let is_source = path.is_dir()
             || paths::file_name(path) == "Cargo.toml"
-            || language::is_runnable(path, &recipe.languages);
+            || language::is_runnable(path, &recipe.languages)
+            || source::is_run_as_python_2(recipe, path);
         if is_source {
             return Ok(Kind::Source(source::resolve(self, recipe, path, None, confiner)?.into()));
         }

@@ -30,7 +30,7 @@ pub fn resolve(
     resolver.refuse_stray_link(&entry, confiner)?;
     let mut custom = recipe.languages.get(&paths::extension(&entry));
     let mut language = language::of_file(&entry).unwrap_or(&CUSTOM);
-    if recipe.additions.python2 && language::is_python_2(&entry) {
+    if is_run_as_python_2(recipe, &entry) {
         // A line for `py` is meant for the sources in Python 3.
         (language, custom) = (&language::PYTHON_2, None);
     }
@@ -99,6 +99,12 @@ pub fn resolve(
         source.units.extend(counterparts.iter().filter(|file| units.contains(file)).cloned());
         members.extend(counterparts);
     }
+}
+
+/// A package's copy of a submission in Python 2 ends with `.py2`, for which the user may have a line.
+pub fn is_run_as_python_2(recipe: &Recipe, file: &Path) -> bool {
+    let is_marked = paths::extension(file) == "py2" && !recipe.languages.contains_key("py2");
+    recipe.additions.python2 && (is_marked || language::is_python_2(file))
 }
 
 impl Resolver<'_> {

@@ -399,3 +399,15 @@ fn a_solution_that_closes_its_output_or_floods_the_interactor_is_too_slow() {
     let ran = lab.run("run -k sample -- sh -c 'yes | head -c 7000000'");
     ran.gives("TLE").says("faster than the interactor reads");
 }
+
+#[test]
+fn the_setting_python2_serves_a_submission_that_says_it_is_in_python_2() {
+    let old = [("submissions/accepted/b.py", "#!/usr/bin/env python2\nprint raw_input()")];
+    let lab = package("limits: {time_limit: 5}", &old);
+    lab.run("run -k sample").gives("JE").says("`python2: true`");
+    lab.write(".bin/python2", "#!/bin/sh\ncase $1 in *.py*) cat;; esac\n");
+    lab.set_mode(".bin/python2", 0o755);
+    let path =
+        format!("{}:{}", lab.path(".bin").display(), crate::support::search_path().display());
+    lab.finish(lab.command("run -k sample --python2 --cold").env("PATH", path)).gives("AC");
+}

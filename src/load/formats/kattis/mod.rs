@@ -96,9 +96,8 @@ pub fn read(
     let mut suite = Suite { cases, groups, ..Suite::default() };
 
     let (manifest, time_limit) = (&package.manifest, package.time_limit());
-    let languages = &rules.languages;
     let reader =
-        submissions::Reader { cascade, folder, manifest, suite: &suite, languages, time_limit };
+        submissions::Reader { cascade, folder, manifest, suite: &suite, rules: &rules, time_limit };
     let mut own = package::Package { building: package.build_rules(), ..Default::default() };
     for found in reader.find(out)? {
         if time_limit == TimeLimit::Unstated

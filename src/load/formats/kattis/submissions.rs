@@ -17,7 +17,8 @@ use crate::model::case::{Lack, Obstacle, Suite};
 use crate::model::demand::{Demand, Margin, PlacedDemand, Ruling};
 use crate::model::error::Error;
 use crate::model::package::{Start, Submission};
-use crate::model::program::{Languages, ProgramRef, SolutionRef};
+use crate::model::program::{ProgramRef, SolutionRef};
+use crate::model::settings::Rules;
 use crate::model::verdict::{Expectation, Goal, Verdict};
 use crate::text::names::is_among;
 use crate::text::quoted;
@@ -38,7 +39,7 @@ pub struct Reader<'a> {
     pub manifest: &'a Manifest,
     /// With its cases and groups.
     pub suite: &'a Suite,
-    pub languages: &'a Languages,
+    pub rules: &'a Rules,
     pub time_limit: TimeLimit,
 }
 
@@ -141,13 +142,20 @@ impl Reader<'_> {
         // katajudge itself takes `.pl` for Perl.
         let is_built_in =
             code != "prolog" && language::of_file(&path.with_extension(extension)).is_some();
-        if is_built_in || self.languages.contains_key(extension) {
+        let is_old_python = code == "python2";
+        if is_built_in
+            || self.rules.languages.contains_key(extension)
+            || (is_old_python && self.rules.python2)
+        {
             return None;
         }
         let name = self.cascade.project.name(path);
-        let reason = format!(
-            "{name} is in {code}, which is not set up; add `{extension}` under `languages` in judge.yaml"
-        );
+        let remedy = if is_old_python {
+            "put `python2: true`".into()
+        } else {
+            format!("add `{extension}` under `languages`")
+        };
+        let reason = format!("{name} is in {code}, which is not set up; {remedy} in judge.yaml");
         Some(Obstacle::Incomplete(Lack::Solution, Some(reason)))
     }
 
