@@ -84,6 +84,7 @@ impl Setup {
             (case.is_function, case.is_validator, &case.call, &case.check, &case.stake),
             (obstacle, job.known_failure(&self.root)),
         ));
+        hasher.add(&job.solution.part);
         short(hasher.finish())
     }
 }

@@ -6,6 +6,7 @@ use twox_hash::XxHash3_64;
 
 use crate::files::bytes::Bytes;
 use crate::model::case::{Case, Content, Part};
+use crate::plan::Job;
 use crate::record::digest::digest;
 use crate::text;
 
@@ -13,6 +14,7 @@ pub struct CaseData<'c> {
     pub case: &'c Case,
     pub input: Option<Bytes<'c>>,
     pub expected: Option<Bytes<'c>>,
+    pub stdin: Option<Bytes<'c>>,
     pub stderr: Option<Bytes<'c>>,
     pub files: Vec<(&'c str, Bytes<'c>)>,
     pub expected_files: Vec<(&'c str, Bytes<'c>)>,
@@ -36,11 +38,13 @@ impl<'c> CaseData<'c> {
             case,
             input: read_one(&case.input, "input")?,
             expected: read_one(&case.expected, "expected output")?,
+            stdin: None,
             stderr: None,
             files: Vec::new(),
             expected_files: Vec::new(),
         };
         if let Some(command) = &case.command {
+            data.stdin = read_one(&command.stdin, "stdin")?;
             data.stderr = read_one(&command.stderr, "expected stderr")?;
             data.files = read_files(&command.files, true)?;
             data.expected_files = read_files(&command.expected_files, keeps_bytes)?;
@@ -51,7 +55,24 @@ impl<'c> CaseData<'c> {
     /// A case under the rules of `case`, with another input and answer.
     pub fn like(case: &'c Case, input: &'c [u8], expected: &'c [u8]) -> Self {
         let (input, expected) = (Some(Bytes::Borrowed(input)), Some(Bytes::Borrowed(expected)));
-        Self { case, input, expected, stderr: None, files: Vec::new(), expected_files: Vec::new() }
+        Self {
+            case,
+            input,
+            expected,
+            stdin: None,
+            stderr: None,
+            files: Vec::new(),
+            expected_files: Vec::new(),
+        }
+    }
+
+    /// The expected output, or the part of it that the job's solution answers.
+    pub fn expected_of(&self, job: &Job) -> Option<&[u8]> {
+        let whole = self.expected.as_deref()?;
+        match job.solution.part {
+            Some(part) => Some(part.of_answers(whole)),
+            None => Some(whole),
+        }
     }
 
     /// What the case expects of one of the solution's outputs.
@@ -66,7 +87,8 @@ impl<'c> CaseData<'c> {
 
     /// False if a large file, which is mapped into memory, has changed since it was read.
     pub fn is_intact(&self) -> bool {
-        let streams = [&self.input, &self.expected, &self.stderr].into_iter().flatten();
+        let streams =
+            [&self.input, &self.expected, &self.stdin, &self.stderr].into_iter().flatten();
         let files = self.files.iter().chain(&self.expected_files).map(|(_, bytes)| bytes);
         streams.chain(files).all(Bytes::is_intact)
     }
@@ -91,6 +113,10 @@ impl<'c> CaseData<'c> {
         }
         if self.case.has_unlisted_answers {
             plain = digest([plain, "unlisted".into()]);
+        }
+
+        if let Some(stdin) = &self.stdin {
+            plain = digest([plain.as_bytes(), b"stdin", stdin]);
         }
 
         let mut call = None;

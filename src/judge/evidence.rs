@@ -55,7 +55,7 @@ impl ResultMaker<'_> {
             && !job.case.is_hidden()
             && let Some(data) = judged.data
         {
-            detail.streams = streams(data, attempt);
+            detail.streams = streams(judged.job, data, attempt);
         }
         detail.dialogue = last_lines(&attempt.transcript);
         detail.hint = hint::for_failure(judged, attempt, self.is_sandboxed);
@@ -81,13 +81,15 @@ impl ResultMaker<'_> {
     }
 }
 
-fn streams(data: &CaseData, attempt: &Attempt) -> Vec<Stream> {
+fn streams(job: &Job, data: &CaseData, attempt: &Attempt) -> Vec<Stream> {
     let mut streams = Vec::new();
     if attempt.verdict == Verdict::JudgeError {
         return streams;
     }
     streams.extend(data.input.as_deref().map(|input| Stream::new("input", input)));
-    streams.extend(data.expected.as_deref().map(|expected| Stream::new("expected", expected)));
+    let stdin = data.stdin.as_deref().filter(|stdin| !stdin.is_empty());
+    streams.extend(stdin.map(|stdin| Stream::new("stdin", stdin)));
+    streams.extend(data.expected_of(job).map(|expected| Stream::new("expected", expected)));
     streams.push(Stream::new("actual", &attempt.output));
     for part in &attempt.wrong_parts {
         let name = match part {

@@ -8,9 +8,13 @@ use std::path::Path;
 
 use super::{Attempt, Judged};
 use crate::build::Build;
+use crate::compare;
 use crate::files::paths::{extension, file_name};
+use crate::load::data_files;
+use crate::load::markers::has_marker;
 use crate::model::case::Content;
 use crate::model::file_names::{Naming, parse_name};
+use crate::model::units::HIGHEST_OWN_EXIT_CODE;
 use crate::model::verdict::Verdict;
 use crate::record::result::Remedy;
 use crate::text::names::is_among;
@@ -66,6 +70,9 @@ pub fn for_failure(judged: Judged, attempt: &Attempt, is_sandboxed: bool) -> Opt
         let file = quoted(file.as_bytes());
         return Some(format!("it never read its input, and could not find {file}"));
     }
+    if let Some(file) = missing_data(judged, attempt) {
+        return Some(format!("it could not find {}", quoted(file.as_bytes())));
+    }
     if let Some(file) = written_output(judged, attempt) {
         return Some(format!("it wrote {}, which is not compared", quoted(file.as_bytes())));
     }
@@ -78,6 +85,9 @@ pub fn for_failure(judged: Judged, attempt: &Attempt, is_sandboxed: bool) -> Opt
 /// The settings that would give the solution what it seems to have lacked.
 pub fn remedies(judged: Judged, attempt: &Attempt) -> Vec<Remedy> {
     let naming = Naming { problem: &judged.job.suite.short_name, case: &judged.job.case.name };
+    if let Some(code) = exit_after_right_output(judged, attempt) {
+        return vec![Remedy::ExitCode(code)];
+    }
     let mut remedies = Vec::new();
     if let Some(file) = missing_input(judged, attempt) {
         remedies.push(Remedy::InputFile(naming.generalise(&file)));
@@ -87,6 +97,7 @@ pub fn remedies(judged: Judged, attempt: &Attempt) -> Vec<Remedy> {
     if let Some(file) = written_output(judged, attempt) {
         remedies.push(Remedy::OutputFile(naming.generalise(&file)));
     }
+    remedies.extend(missing_data(judged, attempt).map(Remedy::DataFile));
     remedies
 }
 
@@ -95,7 +106,7 @@ pub fn shared_cause(remedies: &[Remedy]) -> Option<String> {
     remedies.iter().find_map(|remedy| match remedy {
         Remedy::InputFile(name) => Some(format!("could not find {name}")),
         Remedy::OutputFile(name) => Some(format!("wrote {name}")),
-        Remedy::PathArgument => None,
+        Remedy::PathArgument | Remedy::DataFile(_) | Remedy::ExitCode(_) => None,
     })
 }
 
@@ -113,6 +124,21 @@ fn is_plain_failure(judged: Judged, attempt: &Attempt) -> bool {
         && case.rules.interactor.is_none()
 }
 
+/// Programs for a course often print a complaint about bad input, as the case expects, and exit with 1.
+fn exit_after_right_output(judged: Judged, attempt: &Attempt) -> Option<i32> {
+    let case = judged.job.case;
+    let code = attempt.facts.own_exit_code.filter(|code| *code <= HIGHEST_OWN_EXIT_CODE)?;
+    let states_a_code = case.command.as_ref().is_some_and(|command| command.exit_code.is_some());
+    if attempt.verdict != Verdict::RuntimeError || states_a_code || attempt.output.is_empty() {
+        return None;
+    }
+    let expected = judged.data?.expected_of(judged.job)?;
+    match compare::outputs(expected, &attempt.output, &case.rules.comparison()) {
+        Some(_) => None,
+        None => Some(code),
+    }
+}
+
 /// The file that it looked for in place of the input that it was given.
 fn missing_input(judged: Judged, attempt: &Attempt) -> Option<String> {
     if !is_plain_failure(judged, attempt) || attempt.facts.read_input == Some(true) {
@@ -128,6 +154,23 @@ fn missing_input(judged: Judged, attempt: &Attempt) -> Option<String> {
     };
     let missing = attempt.facts.missing_files().iter();
     missing.filter_map(|name| parse_name(name).ok()).find(may_be_input)
+}
+
+/// A file that it looked for in its scratch folder, and would have found in its problem's.
+fn missing_data(judged: Judged, attempt: &Attempt) -> Option<String> {
+    let (suite, case) = (judged.job.suite, judged.job.case);
+    if !Verdict::FAULTS.contains(&attempt.verdict) || !is_a_program(judged) {
+        return None;
+    }
+    let is_data = |name: &String| {
+        let may_be_its_input = attempt.facts.read_input != Some(true) && has_marker(name.as_ref());
+        let homes = data_files::homes(&suite.folder, case);
+        !name.starts_with('.')
+            && !may_be_its_input
+            && homes.iter().any(|home| data_files::may_be_given(&home.join(name), case))
+    };
+    let missing = attempt.facts.missing_files().iter();
+    missing.filter_map(|name| parse_name(name).ok()).find(is_data)
 }
 
 /// The file that it seems to have written its answer to.

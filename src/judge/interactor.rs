@@ -99,9 +99,9 @@ impl Judge<'_> {
             return Some("--under cannot wrap a solution that talks to an interactor; drop it");
         }
         let command = trial.command()?;
-        if command.states_an_outcome() || !command.bare.is_empty() {
+        if command.states_an_outcome() || !command.bare.is_empty() || command.stdin.is_some() {
             return Some(
-                "an interactive case can have `argv`, `env` and `files`, but no `expected_files`, `stderr` or `exit_code`",
+                "an interactive case can have `argv`, `env` and `files`, but no `stdin`, `expected_files`, `stderr` or `exit_code`",
             );
         }
         None
@@ -124,7 +124,9 @@ fn solutions_fault(trial: &Trial, solution: &Executable, talk: &Conversation) ->
         let message = format!("wrote faster than the interactor reads, and waited {waited} for it");
         return Some((Verdict::TimeLimit, message));
     }
-    let fault = verdict::of_process(run, &limits, overflow, 0, solution.crash(run).as_ref())?;
+    let crash = solution.crash(run);
+    let exit_code = verdict::allowed_exit_code(rules, run, crash.as_ref());
+    let fault = verdict::of_process(run, &limits, overflow, exit_code, crash.as_ref())?;
 
     // Being stopped because the interactor had left is no fault of the solution, and neither is
     // reading past the end of a game.

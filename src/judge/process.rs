@@ -13,6 +13,7 @@ use crate::exec::{Capture, Ending, FileMonitor, Finished, Launch, Runner, Spec, 
 use crate::files::bytes::Bytes;
 use crate::files::stable_link::StableLink;
 use crate::files::{encoding, paths, system};
+use crate::language::uncaught::Uncaught;
 use crate::model::case::Part;
 use crate::model::verdict::Verdict;
 use crate::record::digest::digest;
@@ -39,7 +40,7 @@ impl Judge<'_> {
         let output_limit = trial.output_limit();
         let mut stdout = Capture::new(trial.expected.unwrap_or_default(), output_limit);
         let launch = self.launch(trial, program, staged.spec);
-        let run = self.start(runner, launch, trial.input, &mut stdout)?;
+        let run = self.start(runner, launch, trial.stdin(), &mut stdout)?;
 
         let stdout_overflowed = stdout.has_overflowed();
         let files = NamedFiles::new(trial, &runner.workspace);
@@ -57,9 +58,14 @@ impl Judge<'_> {
 
         let crash = program.crash(&run);
         let limits = verdict::solution_limits(trial.rules);
-        let exit_code = wanted_exit_code(trial, &run);
+        let exit_code = wanted_exit_code(trial, &run, crash.as_ref());
         let fault = verdict::of_process(&run, &limits, overflow, exit_code, crash.as_ref());
+        let own_exit_code = match (&run.ending, &crash) {
+            (Ending::Exited(code), None) => Some(*code),
+            _ => None,
+        };
         let mut attempt = Attempt { parts, ..Attempt::of_run(output, run) };
+        attempt.facts.own_exit_code = own_exit_code;
         attempt.facts.read_input = read_input;
         if matches!(fault, Some((Verdict::RuntimeError, _))) {
             attempt.cause = crash.map(|crash| crash.summary);
@@ -248,15 +254,16 @@ fn output_of<'a>(
     (output, None)
 }
 
-fn wanted_exit_code(trial: &Trial, run: &Finished) -> i32 {
-    let Some(command) = trial.command() else { return 0 };
+fn wanted_exit_code(trial: &Trial, run: &Finished, crash: Option<&Uncaught>) -> i32 {
+    let allowed = verdict::allowed_exit_code(trial.rules, run, crash);
+    let Some(command) = trial.command() else { return allowed };
     // A bare `exit_code` is there for `bless` to fill in, so any code will do.
     if command.bare.contains(&Part::ExitCode)
         && let Ending::Exited(code) = run.ending
     {
         return code;
     }
-    command.exit_code.unwrap_or(0)
+    command.exit_code.unwrap_or(allowed)
 }
 
 /// Whether the case states this part of the outcome, or leaves it bare.

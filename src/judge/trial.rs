@@ -9,7 +9,7 @@ use crate::model::case::{Call, CommandCase, Format, Suite};
 use crate::model::check::Check;
 use crate::model::points::Worth;
 use crate::model::settings::Rules;
-use crate::plan::Roles;
+use crate::plan::{Job, Roles};
 
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
@@ -54,14 +54,19 @@ impl<'a> Trial<'a> {
         }
     }
 
-    pub fn of_case(programs: Roles<&'a Build>, suite: &'a Suite, data: &'a CaseData) -> Self {
+    pub fn of_job(programs: Roles<&'a Build>, job: &Job<'a>, data: &'a CaseData) -> Self {
         let input = data.input.as_deref().unwrap_or_default();
         Self {
             is_function: data.case.is_function,
-            expected: data.expected.as_deref(),
-            case: Some((suite, data)),
+            expected: data.expected_of(job),
+            case: Some((job.suite, data)),
             ..Self::new(programs, &data.case.rules, input)
         }
+    }
+
+    /// That is the input, unless the case has something else for it.
+    pub(super) fn stdin(&self) -> &'a [u8] {
+        self.case.and_then(|(_, data)| data.stdin.as_deref()).unwrap_or(self.input)
     }
 
     pub(super) fn output_limit(&self) -> u64 {

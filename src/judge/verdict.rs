@@ -30,6 +30,15 @@ pub fn helper_limits(rules: &Rules) -> Limits {
     Limits { cpu, idle, memory: own.memory.max(2 * GIB).max(promised), ..own }
 }
 
+/// The code with which it exited, if `allow_exit` has that, and else 0. A runtime exits with 1 after
+/// an uncaught error too, and that is never allowed.
+pub fn allowed_exit_code(rules: &Rules, run: &Finished, crash: Option<&Uncaught>) -> i32 {
+    match run.ending {
+        Ending::Exited(code) if crash.is_none() && rules.allow_exit.contains(&code) => code,
+        _ => 0,
+    }
+}
+
 /// What went wrong in running, before the output is looked at. A limit outranks the signal that it
 /// caused. `overflow` is the output limit, if it was passed.
 pub fn of_process(

@@ -97,6 +97,12 @@ pub fn has_marker(path: &Path) -> bool {
     Name::read(&file_name(path), folder).is_some_and(|name| name.is_marked())
 }
 
+/// How a file reads on its own, without a partner.
+pub fn half_of(path: &Path) -> Option<Half> {
+    let folder = of_folder(&file_name(parent(path))).map(|(marker, _)| marker);
+    Name::read(&file_name(path), folder)?.as_half()
+}
+
 /// One way to read a file as half of a pair.
 #[derive(Debug, Clone)]
 pub struct Half {
@@ -123,13 +129,14 @@ pub struct Name<'a> {
 pub type Rule = fn(&Name) -> Option<Half>;
 
 /// From the most exact to the loosest. A file that one rule pairs is not offered to the next.
-pub const RULES: [Rule; 7] = [
+pub const RULES: [Rule; 8] = [
     |name| name.by_cgtest(),
     |name| name.by_folder(),
     |name| name.by_marker(0),
     |name| name.by_marker(1),
     |name| name.by_part_of_word(),
     |name| name.without_markers(),
+    |name| name.named_after_its_input(),
     |name| name.unmarked_input(),
 ];
 
@@ -277,6 +284,16 @@ impl<'a> Name<'a> {
             }
         }
         Some(Half { marker, key: case.clone(), case, puzzle: None })
+    }
+
+    /// `input1.txt` goes with `input1.out`, and with `input1-expected.txt`.
+    fn named_after_its_input(&self) -> Option<Half> {
+        let half = self.without_markers()?;
+        let key = match half.marker.role {
+            Role::Input => self.stem.into(),
+            Role::Expected => self.by_marker(0)?.case,
+        };
+        Some(Half { key, ..half })
     }
 
     /// `01` goes with `01.a`, `test_01.txt` with `result_01.txt`, `x1.txt` with `solutionX1.txt`.

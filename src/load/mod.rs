@@ -8,6 +8,7 @@ mod archives;
 pub mod bulk;
 mod cascade;
 mod catalog;
+pub mod data_files;
 mod documents;
 pub mod field;
 pub mod folders;
@@ -89,6 +90,7 @@ fn gather(project: &Project, paths: &[PathBuf], flags: &Settings, lone: LoneInpu
     catalog.met_archives = met_archives;
     refuse_foreign_judges(&cascade, &mut catalog.suites);
     catalog.suites.iter_mut().for_each(named_files::fill_suite);
+    catalog.suites.iter_mut().for_each(data_files::add_to_suite);
     catalog.errors.extend(refusals);
     catalog.errors.extend(cascade.into_errors());
     let faulty = catalog.errors.iter().flat_map(|error| &error.file);

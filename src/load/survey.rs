@@ -3,10 +3,10 @@
 
 use std::path::Path;
 
-use super::markers::{self, Half, Name, Role};
+use super::markers::{Role, half_of};
 use super::sniff;
 use crate::files::encoding::read_file;
-use crate::files::paths::{self, extension, file_name, parent};
+use crate::files::paths::{self, extension, file_name};
 use crate::text::names::{self, is_among};
 
 /// Words that say what sort of case it is, and not which problem it is for.
@@ -19,16 +19,25 @@ const CASE_WORDS: &[&str] = &[
     "my", "puzzle",
 ];
 
-fn half_of(file: &Path) -> Option<Half> {
-    let folder = markers::of_folder(&file_name(parent(file))).map(|(marker, _)| marker);
-    Name::read(&file_name(file), folder)?.as_half()
+fn is_document(file: &Path) -> bool {
+    is_among(&["yaml", "yml", "json", "prob"], &extension(file))
+}
+
+fn shows_case_key(file: &Path) -> bool {
+    file.is_file()
+        && read_file(file)
+            .is_ok_and(|bytes| !sniff::is_run_record(&bytes) && sniff::shows_case_key(&bytes))
+}
+
+/// Whether it seems to be an expected output, or a file of cases.
+pub fn holds_answers(file: &Path) -> bool {
+    half_of(file).is_some_and(|half| half.marker.role == Role::Expected)
+        || (is_document(file) && shows_case_key(file))
 }
 
 fn looks_like_a_case(file: &Path) -> bool {
-    if is_among(&["yaml", "yml", "json", "prob"], &extension(file)) {
-        return file.is_file()
-            && read_file(file)
-                .is_ok_and(|bytes| !sniff::is_run_record(&bytes) && sniff::shows_case_key(&bytes));
+    if is_document(file) {
+        return shows_case_key(file);
     }
     // A lone `input.txt` is no case.
     file_name(file) != "a.out"

@@ -153,6 +153,8 @@ pub struct Call {
 pub struct CommandCase {
     pub argv: Vec<String>,
     pub env: Vec<(String, String)>,
+    /// What the program reads on stdin, if that is not the input.
+    pub stdin: Option<Content>,
     /// By their paths in the scratch folder.
     pub files: Vec<(String, Content)>,
     pub exit_code: Option<i32>,
@@ -182,6 +184,7 @@ impl CommandCase {
             .iter()
             .chain(&self.expected_files)
             .map(|(_, content)| content)
+            .chain(&self.stdin)
             .chain(&self.stderr)
     }
 }

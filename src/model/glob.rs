@@ -25,12 +25,44 @@ fn compile(builder: &mut GlobBuilder) -> Option<GlobMatcher> {
 /// The files and folders that match, in natural order. Wildcards pass over hidden names and the
 /// folders of tools.
 pub fn expand(base: &Path, glob: &str) -> Vec<PathBuf> {
+    if let Some(alternatives) = whole_alternatives(glob) {
+        let mut found = Vec::new();
+        for path in alternatives.into_iter().flat_map(|glob| expand(base, glob)) {
+            if !found.contains(&path) {
+                found.push(path);
+            }
+        }
+        return found;
+    }
     let is_top = |part: &Component| matches!(part, Component::Prefix(_) | Component::RootDir);
     let (top, parts): (Vec<_>, Vec<_>) = Path::new(glob).components().partition(is_top);
     let parts = parts.iter().filter_map(|part| part.as_os_str().to_str());
     parts.fold(vec![base.join(PathBuf::from_iter(top))], |folders: Vec<PathBuf>, part| {
         step(&folders, part)
     })
+}
+
+/// The globs in `{java/*.java,rust/*.rs}`. Only braces around a whole glob may have slashes in them.
+fn whole_alternatives(glob: &str) -> Option<Vec<&str>> {
+    let inner = glob.strip_prefix('{')?.strip_suffix('}').filter(|inner| inner.contains('/'))?;
+    let mut alternatives = Vec::new();
+    let (mut start, mut depth) = (0, 0_usize);
+    let mut letters = inner.char_indices();
+    while let Some((at, letter)) = letters.next() {
+        match letter {
+            '\\' => _ = letters.next(),
+            '[' => _ = letters.by_ref().skip(1).find(|(_, letter)| *letter == ']'),
+            '{' => depth += 1,
+            '}' => depth = depth.checked_sub(1)?,
+            ',' if depth == 0 => {
+                alternatives.push(&inner[start..at]);
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    alternatives.push(&inner[start..]);
+    Some(alternatives)
 }
 
 /// What one part of a glob matches in `folders`.

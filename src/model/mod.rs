@@ -20,6 +20,7 @@ pub mod libraries;
 pub mod package;
 pub mod points;
 pub mod program;
+pub mod puzzle_part;
 pub mod settings;
 pub mod solved_by;
 pub mod solver;

@@ -40,6 +40,8 @@ macro_rules! each_setting {
                 "The solutions of single suites or cases, by their names; the others are found as ever";
             judge_all: bool = false, selects => File, SWITCH, Switch,
                 "Where any of a few sources could be a problem's solution, judge them all";
+            parts: bool = false, selects => File, SWITCH, Switch,
+                "A part1.* answers the first line of the expected output, and a part2.* the rest";
             function: Option<String> = None, judges => Case, TEXT, Long("NAME"),
                 "The function that `args` go to [default: the one that fits]";
             entry: Option<Entry> = None, judges => Case, ENTRY, Long("KIND"),
@@ -78,8 +80,12 @@ macro_rules! each_setting {
                 "The file from which the solution reads its input, like input.txt, {name}.in or *.in, or a list";
             output_file: Option<FileNames> = None, judges => Case, OUTPUT_FILE, Long("NAME"),
                 "The file to which the solution writes its output, or a list, which may end with stdout";
+            data_files: Vec<String> = Vec::new(), selects => File, DATA_FILES, Long("GLOBS"),
+                "Files of the problem's folder that the solution opens, like words.txt or [data/*]";
             argv: Vec<String> = Vec::new(), judges => File, ARGV, Long("WORDS"),
                 "Arguments for a case that has none of its own; {input} is the path of the input";
+            allow_exit: Vec<i32> = Vec::new(), judges => Case, EXIT_CODES, Long("CODES"),
+                "Exit codes that are as good as 0, like 1, [1, 2] or any; the output is compared as ever";
             skip_incomplete: Skipping = Skipping::Nothing, judges => Case, SKIPPING, Switch,
                 "Skip cases that lack a half or a usable solution; `cases` skips only the former, and false makes unsolved problems errors too";
             points: Option<Worth> = None, judges => Case, WORTH, Long("POINTS"),
@@ -324,6 +330,7 @@ impl Protocol {
 pub struct PairGlobs {
     pub input: String,
     pub expected: String,
+    pub stdin: Option<String>,
     pub argv: Option<String>,
     pub stderr: Option<String>,
     pub exit_code: Option<String>,

@@ -41,6 +41,14 @@ pub fn parse_size(text: &str) -> Result<u64, BadValue> {
     Err(BadValue::of(text, "is not a size above zero; write it like 256MiB, 1GiB or 512"))
 }
 
+/// With a higher code, a shell reports a command that did not start, or that a signal killed.
+pub const HIGHEST_OWN_EXIT_CODE: i32 = 125;
+
+pub fn parse_exit_code(text: &str) -> Result<i32, BadValue> {
+    let wrong = |_| BadValue::of(text, "is no exit code; write one from 0 to 255");
+    text.trim().parse::<u8>().map(i32::from).map_err(wrong)
+}
+
 pub fn parse_switch(text: &str) -> Result<bool, BadValue> {
     match text.to_ascii_lowercase().as_str() {
         "true" | "yes" | "on" => Ok(true),

@@ -7,6 +7,7 @@ use crate::model::case::{Case, Lack, Obstacle, Suite, full_name};
 use crate::model::demand::{Demand, Margin, PlacedDemand};
 use crate::model::known_failures::CaseGlob;
 use crate::model::program::Origin;
+use crate::model::puzzle_part::PuzzlePart;
 use crate::model::settings::Skipping;
 use crate::model::verdict::{Expectation, KnownFailure, TOO_SLOW_MARGIN, Verdict};
 
@@ -69,6 +70,8 @@ pub struct Solution {
     pub demands: Arc<[PlacedDemand]>,
     /// The solution with its checker and interactor, or why one of them is missing.
     pub programs: Result<Roles<ProgramId>, Obstacle>,
+    /// Under `parts`, the part of the expected output that it answers.
+    pub part: Option<PuzzlePart>,
     /// Its suite has other solutions too.
     pub has_rivals: bool,
 }

@@ -147,6 +147,8 @@ impl Planner<'_> {
             let origin = named.origin.clone().ok();
             let is_host = matches!(&origin, Some(Origin::Builtin(name)) if name == HOST_FUNCTION);
             let name = if is_host { "function".into() } else { named.name.into() };
+            let file = origin.as_ref().and_then(Origin::path);
+            let part = if rules.parts { file.and_then(|it| self.finder.part_of(it)) } else { None };
             let own = own_submission(suite, origin.as_ref());
             // A submission that the user names is built as the package says, and must pass.
             let demands = match own {
@@ -176,6 +178,7 @@ impl Planner<'_> {
                 expect,
                 demands,
                 programs,
+                part,
                 has_rivals,
             }));
         }

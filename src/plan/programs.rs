@@ -13,6 +13,8 @@ use crate::model::settings::Rules;
 use crate::text;
 use crate::text::names;
 
+const FEW_FOLDERS: usize = 5;
+
 pub struct Named {
     pub name: String,
     pub origin: Result<Origin, Obstacle>,
@@ -124,7 +126,8 @@ impl Expander<'_> {
             .filter(is_lacking)
             .map(|folder| self.project.name(&folder))
             .collect();
-        if lacking.is_empty() {
+        // If one folder of many has it, they sort the problems, as by their first letter.
+        if lacking.is_empty() || (found.len() == 1 && lacking.len() > FEW_FOLDERS) {
             return None;
         }
         Some(format!("{}: no solution in {}", self.suite.name, lacking.join(", ")))

@@ -187,6 +187,10 @@ pub enum Remedy {
     OutputFile(String),
     /// It looked for no input at all, so it may want `argv: ['{input}']`.
     PathArgument,
+    /// It did not find this file, which lies in its problem's folder and `data_files` would give it.
+    DataFile(String),
+    /// It printed the right output and then exited with this code, which `allow_exit` would accept.
+    ExitCode(i32),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

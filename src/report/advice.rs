@@ -2,12 +2,12 @@
 //!
 //! `view` calls this. It goes by the remedies in the record alone.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use crate::model::file_patterns::condense;
 use crate::record::Record;
 use crate::record::result::Remedy;
-use crate::text::{count, yaml_value};
+use crate::text::{count, yaml_numbers, yaml_value};
 
 /// More names than this would make no line to paste.
 const MOST_NAMES: usize = 4;
@@ -48,12 +48,18 @@ pub fn lines(record: &Record) -> Vec<String> {
         return Vec::new();
     }
     let (mut inputs, mut outputs, mut paths) = (Kind::default(), Kind::default(), Kind::default());
+    let (mut data, mut exits, mut codes) = (Kind::default(), Kind::default(), BTreeSet::new());
     for result in record.results.iter().filter(|result| result.fails_run()) {
         for remedy in &result.facts.remedies {
             match remedy {
                 Remedy::InputFile(name) => inputs.add(&result.suite, name),
                 Remedy::OutputFile(name) => outputs.add(&result.suite, name),
                 Remedy::PathArgument => _ = paths.suites.insert(&result.suite),
+                Remedy::DataFile(name) => data.add(&result.suite, name),
+                Remedy::ExitCode(code) => {
+                    exits.suites.insert(&result.suite);
+                    codes.insert(code);
+                }
             }
         }
     }
@@ -69,9 +75,20 @@ pub fn lines(record: &Record) -> Vec<String> {
         let line = format!("output_file: {}", outputs.commonest_files());
         advise(format!("{} wrote to a file", outputs.subject()), line);
     }
+    if !data.suites.is_empty() {
+        let line = format!("data_files: {}", data.commonest_files());
+        advise(format!("{} missed a file of its problem's folder", data.subject()), line);
+    }
     if !paths.suites.is_empty() {
         let fact = format!("{} never read stdin, and may want the input's path", paths.subject());
         advise(fact, "argv: ['{input}']".into());
+    }
+    if !exits.suites.is_empty() {
+        let codes = yaml_numbers(codes.into_iter().copied());
+        lines.push(format!(
+            "{} printed the right output, but its exit code was not 0; if that is meant, put `allow_exit: {codes}` in judge.yaml",
+            exits.subject()
+        ));
     }
     lines
 }

@@ -163,6 +163,10 @@ fn programs_for(job: &Job) -> Result<Option<Roles<ProgramId>>, Error> {
             "bless needs exactly one solution, and this suite has several; choose one with -s";
         return refuse(message.into());
     }
+    if solution.part.is_some() {
+        let name = &solution.name;
+        return refuse(format!("{name} answers only one part; write the answers into the file"));
+    }
     if let Some(expect) = solution.expect {
         return refuse(format!(
             "{} is declared to get {expect}, so its output cannot be trusted; choose another with -s",
@@ -208,7 +212,7 @@ fn step<'c>(
     let builds = pipeline.builds(programs);
     let judged = Judged { job, data: Some(&data), build: Some(builds.solution), setup: None };
     let result = |attempt: &Attempt| Box::new(pipeline.results.of_attempt(judged, attempt));
-    let trial = Trial::of_case(builds, job.suite, &data);
+    let trial = Trial::of_job(builds, job, &data);
     let mut attempt = pipeline.judge.attempt(worker, &trial);
 
     let mut parts = blessing::open_parts(job.case);

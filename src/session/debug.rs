@@ -70,7 +70,7 @@ impl Session<'_> {
         (self.events)(Event::Ended);
 
         let builds = pipeline.builds(programs);
-        let trial = Trial::of_case(builds, job.suite, &data);
+        let trial = Trial::of_job(builds, job, &data);
         let attempt = pipeline.judge.attempt(&mut Worker::default(), &trial);
         let was_left = pipeline.judge.debugging.as_ref().is_some_and(Debugging::was_left);
         if attempt.verdict == Verdict::Accepted && !has_answer {

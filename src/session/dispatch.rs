@@ -182,7 +182,7 @@ impl Dispatcher<'_> {
         let data: Vec<CaseData> =
             batch.iter().map(|job| CaseData::read(job.case).ok()).collect::<Option<_>>()?;
         let trials: Vec<Trial> =
-            data.iter().map(|data| Trial::of_case(builds, batch[0].suite, data)).collect();
+            data.iter().map(|data| Trial::of_job(builds, batch[0], data)).collect();
         let attempts = self.pipeline.judge.attempt_together(worker, solver, &trials).ok()?;
 
         self.note(batch[0], None);
@@ -223,7 +223,7 @@ impl Dispatcher<'_> {
         data: &CaseData,
         builds: Roles<&Build>,
     ) -> CaseResult {
-        let mut trial = Trial::of_case(builds, job.suite, data);
+        let mut trial = Trial::of_job(builds, job, data);
         trial.time_allowance = job.time_allowance();
         // `--repeat` measures a case, and must see every run that fails. A Kattis package has rules
         // for what each run leaves in its own working folder.

@@ -162,6 +162,15 @@ pub fn yaml_value<S: AsRef<str>>(items: &[S]) -> String {
     }
 }
 
+/// For a setting that takes one number or a list of them.
+pub fn yaml_numbers(numbers: impl IntoIterator<Item = i32>) -> String {
+    let words = Vec::from_iter(numbers.into_iter().map(|number| number.to_string()));
+    match &words[..] {
+        [only] => only.clone(),
+        _ => format!("[{}]", words.join(", ")),
+    }
+}
+
 /// An I/O error without its "(os error 2)".
 pub fn cause(error: &std::io::Error) -> String {
     let text = error.to_string();

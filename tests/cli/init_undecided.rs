@@ -260,3 +260,65 @@ fn files_that_are_no_text_are_not_tried_as_answers() {
     lab.write("old/form.res", "3\n");
     init(&lab, "").exits(0).says(".res");
 }
+
+#[test]
+fn folders_of_cases_in_a_problems_container_or_archive_are_for_its_only_source() {
+    let lab = Lab::with(&[("one/task_1.sh", SUM_IN_SHELL), ("two/main.sh", WRONG_SUM)]);
+    for folder in ["one/sample/czech", "one/sample/bonus/english", "x/czech", "x/big/english"] {
+        lab.pair(&format!("{folder}/1"), "1 2\n", "3\n");
+    }
+    lab.shell("tar -C x -czf two/sample.tgz czech big && rm -r x").exits(0);
+    lab.run("run").gives("AC AC WA WA");
+}
+
+#[test]
+fn a_letter_of_another_contest_in_the_same_year_is_no_trace_of_a_solution() {
+    let lab = Lab::with(&[("2025/08/12/e/main.sh", SUM_IN_SHELL), ("2025/09/01/e.sh", "cat")]);
+    lab.pair("2025/08/12/e/1", "1 2\n", "3\n");
+    lab.pair("2025/11/20/e/1", "1 2\n", "3\n");
+    lab.run("run").exits(0).gives("AC SKIP");
+    lab.write("src/2025/11/20/e.sh", WRONG_SUM);
+    lab.run("run").exits(2).gives("AC JE");
+}
+
+#[test]
+fn versions_of_a_problems_one_program_are_judged_although_all_fail() {
+    let lab = Lab::with(&[("05/prog.sh", WRONG_SUM), ("05/prog_tidy.sh", WRONG_SUM)]);
+    lab.pair("05/1", "1 2\n", "3\n");
+    init(&lab, "").exits(0);
+    lab.run("run").exits(1).gives("WA WA");
+}
+
+#[test]
+fn a_source_that_is_named_after_the_folder_above_the_cases_has_no_rival() {
+    let lab = Lab::with(&[("Sum/hw2Sum.sh", SUM_IN_SHELL), ("Sum/primes.sh", "true")]);
+    lab.write("Sum/notes.sh", "true");
+    lab.pair("Sum/english/1", "1 2\n", "3\n");
+    lab.write("Sum/english/2.out", "4\n");
+    init(&lab, "").exits(0);
+    assert_eq!(settings(&lab)[0], "solved_by:\n  Sum/english: Sum/hw2Sum.sh");
+}
+
+#[test]
+fn a_problem_need_not_have_a_solution_in_each_tree() {
+    let lab = Lab::with(&[("quick/b/adding/src/main.sh", WRONG_SUM)]);
+    for (letter, name) in ["a", "b", "c", "d", "e", "f", "g"].map(|it| (it, format!("{it}sum"))) {
+        lab.write(&format!("plain/{letter}/{name}.sh"), SUM_IN_SHELL);
+        lab.pair(&format!("problems/{letter}/{name}/1"), "1 2\n", "3\n");
+    }
+    lab.pair("problems/a/adding/1", "1 2\n", "3\n");
+    init(&lab, "").exits(0);
+    assert_eq!(settings(&lab), ["solution: '{plain/*/{name}.sh,quick/b/{name}/src/main.sh}'"]);
+    lab.run("run").exits(1).gives("WA AC AC AC AC AC AC AC");
+    lab.run("run problems/b -s 'plain/*/{name}.sh'").exits(0).never_says("no solution in");
+}
+
+#[test]
+fn the_sources_of_a_year_are_not_all_for_its_folder_of_cases() {
+    let lab = Lab::with(&[]);
+    for day in 1..=9 {
+        lab.write(&format!("2019-shell/puzzle{day}.sh"), format!("read -r a; echo {day}"));
+        lab.pair(&format!("answers_2/2019/{day}"), "x\n", format!("{day}\n"));
+    }
+    init(&lab, "--dry-run").never_says("solution: '{name}-shell");
+}

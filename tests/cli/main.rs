@@ -42,6 +42,7 @@ mod github_api;
 mod grade;
 mod grade_downloads;
 mod grade_privacy;
+mod habits;
 mod hidden_names;
 mod history;
 mod html;

@@ -246,3 +246,15 @@ fn an_input_that_is_given_by_its_path_keeps_its_extension() {
     ]);
     lab.run("run -- gcc -fsyntax-only {input}").exits(1).gives("RE AC");
 }
+
+#[test]
+fn an_answer_may_have_the_whole_name_of_its_input() {
+    let lab = Lab::with(&[
+        ("main.sh", "cat"),
+        ("input1.txt", "a\n"),
+        ("input1.out", "a\n"),
+        ("input-sample.txt", "b\n"),
+        ("input-sample-expected-output.txt", "c\n"),
+    ]);
+    lab.run("run").exits(1).gives("AC WA");
+}

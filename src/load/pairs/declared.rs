@@ -11,12 +11,13 @@ use crate::load::cascade::Cascade;
 use crate::load::found::Found;
 use crate::load::gather::Gathered;
 
+use crate::model::case::Content;
 use crate::model::error::Error;
 use crate::model::glob::Capturing;
 use crate::model::settings::PairGlobs;
 
-/// The files of one case: its input, expected output, arguments, stderr and exit code.
-type Parts = [Option<Found>; 5];
+/// The files of one case: its input, expected output, stdin, arguments, stderr and exit code.
+type Parts = [Option<Found>; 6];
 
 /// Returns the files that no declared glob matches.
 pub fn take_declared(
@@ -78,10 +79,16 @@ fn take_layout(
     side_files: &SideFiles,
     out: &mut Gathered,
 ) -> Vec<Found> {
-    let PairGlobs { input, expected, argv, stderr, exit_code, base } = globs;
-    let plain_globs =
-        [Some(input), Some(expected), argv.as_ref(), stderr.as_ref(), exit_code.as_ref()]
-            .map(|glob| glob.map(|glob| with_wildcards(glob)));
+    let PairGlobs { input, expected, stdin, argv, stderr, exit_code, base } = globs;
+    let plain_globs = [
+        Some(input),
+        Some(expected),
+        stdin.as_ref(),
+        argv.as_ref(),
+        stderr.as_ref(),
+        exit_code.as_ref(),
+    ]
+    .map(|glob| glob.map(|glob| with_wildcards(glob)));
     let matchers = plain_globs.each_ref().map(|glob| glob.as_deref().map(Capturing::new));
     let mut cases: BTreeMap<(Vec<String>, Vec<u8>), Parts> = BTreeMap::new();
     let (mut rest, is_in_force) = (Vec::new(), !files.is_empty());
@@ -109,7 +116,8 @@ fn take_layout(
     }
     let mut maker = CaseMaker::new(cascade);
     for ((captures, _), parts) in &cases {
-        let [input, expected, argv, stderr, exit_code] = parts.each_ref().map(Option::as_ref);
+        let [input, expected, stdin, argv, stderr, exit_code] =
+            parts.each_ref().map(Option::as_ref);
         let slot = match (expected, &matchers[1]) {
             (None, Some(glob)) => glob.fill(captures),
             _ => None,
@@ -128,9 +136,16 @@ fn take_layout(
             expected,
             expected_slot: slot.map(|path| base.join(path)),
         };
-        let extras =
-            side_files.complete(Extras { argv, stderr, exit_code }, &pair.halves(), &pair.name);
-        if let Some(case) = maker.make(pair, extras, out) {
+        let extras = side_files.complete(
+            Extras { stdin, argv, stderr, exit_code },
+            &pair.halves(),
+            &pair.name,
+        );
+        if let Some(mut case) = maker.make(pair, extras, out) {
+            // In such a layout the input is a program, which must not get its own text to read.
+            if globs.stdin.is_some() {
+                case.command.get_or_insert_default().stdin.get_or_insert(Content::text(""));
+            }
             out.loose_case(&folder, problem, case);
         }
     }

@@ -21,6 +21,8 @@ const EXIT_CODE: &[&str] = &["rc", "exit", "exitcode", "exit_code", "status", "r
 
 #[derive(Clone, Copy, Default)]
 pub struct Extras<'a> {
+    /// Only `pairs` names this one.
+    pub stdin: Option<&'a Found>,
     pub argv: Option<&'a Found>,
     pub stderr: Option<&'a Found>,
     pub exit_code: Option<&'a Found>,
@@ -28,7 +30,7 @@ pub struct Extras<'a> {
 
 impl<'a> Extras<'a> {
     pub fn files(self) -> impl Iterator<Item = &'a Found> {
-        [self.argv, self.stderr, self.exit_code].into_iter().flatten()
+        [self.stdin, self.argv, self.stderr, self.exit_code].into_iter().flatten()
     }
 
     pub fn read(self, cascade: &Cascade) -> Result<CommandCase, Error> {
@@ -42,6 +44,7 @@ impl<'a> Extras<'a> {
         if let Some(file) = self.exit_code {
             command.exit_code = Some(parse(cascade.project, file, parse_exit_code)?);
         }
+        command.stdin = self.stdin.map(|file| Content::File(file.path.clone()));
         command.stderr = self.stderr.map(|file| Content::File(file.path.clone()));
         Ok(command)
     }

@@ -21,7 +21,9 @@ use crate::model::program::{self, *};
 use crate::model::settings::Skipping;
 use crate::model::settings::{IgnoreGlobs, PairGlobs, Protocol};
 use crate::model::solved_by::SolvedBy;
-use crate::model::units::{parse_duration, parse_size, parse_switch};
+use crate::model::units::{
+    HIGHEST_OWN_EXIT_CODE, parse_duration, parse_exit_code, parse_size, parse_switch,
+};
 use crate::model::verdict::{Expectation, Goal, Verdict};
 use crate::random::description::Description;
 use crate::text::{BadValue, names};
@@ -52,6 +54,17 @@ pub const OUTPUT_FILE: Reader<FileNames> =
     Reader { schema: || one_or_list(text()), read: |node, _| output_file(node) };
 pub const ARGV: Reader<Vec<String>> =
     Reader { schema: || one_or_list(amount()), read: |node, _| argv(node) };
+pub const EXIT_CODES: Reader<Vec<i32>> = Reader {
+    schema: || {
+        let code = json!({"type": "integer", "minimum": 0, "maximum": 255});
+        json!({"anyOf": [one_or_list(code), {"const": "any"}]})
+    },
+    read: |node, _| exit_codes(node),
+};
+pub const DATA_FILES: Reader<Vec<String>> = Reader {
+    schema: || one_or_list(text()),
+    read: |node, _| node.one_or_many().iter().map(|glob| glob.read(data_glob)).collect(),
+};
 pub const MODE: Reader<Mode> = Reader {
     schema: || json!({"enum": Mode::NAMED.map(|(name, _)| name)}),
     read: |node, _| node.read(Mode::parse),
@@ -172,7 +185,7 @@ const RENAMED: [&str; 12] = [
     "exit_code",
     "stderr",
 ];
-const PAIR_PARTS: [&str; 5] = ["input", "expected", "argv", "stderr", "exit_code"];
+const PAIR_PARTS: [&str; 6] = ["input", "expected", "stdin", "argv", "stderr", "exit_code"];
 pub const IGNORE: Reader<Vec<IgnoreGlobs>> =
     Reader { schema: || one_or_list(text()), read: |node, base| Ok(vec![ignore(node, base)?]) };
 
@@ -388,9 +401,25 @@ fn tolerance(node: &Node) -> Result<Option<Tolerance>, Flaw> {
     Ok(Some(Tolerance { absolute: bound(absolute)?, relative: bound(relative)? }))
 }
 
+fn exit_codes(node: &Node) -> Result<Vec<i32>, Flaw> {
+    if node.read_text().is_ok_and(|text| text == "any") {
+        return Ok((1..=HIGHEST_OWN_EXIT_CODE).collect());
+    }
+    node.one_or_many().iter().map(|code| code.read(parse_exit_code)).collect()
+}
+
+fn data_glob(text: &str) -> Result<String, BadValue> {
+    if Path::new(text).has_root() || ["..", ":", "{/", ",/"].iter().any(|it| text.contains(it)) {
+        let complaint = "leads out of the problem's folder; write a name like words.txt or data/*";
+        return Err(BadValue::of(text, complaint));
+    }
+    Ok(text.into())
+}
+
 fn pairs(node: &Node, base: &Path) -> Result<Vec<PairGlobs>, Flaw> {
     let pair = |node: &Node| {
-        let [Some(input), Some(expected), argv, stderr, exit_code] = fields(node, PAIR_PARTS)?
+        let [Some(input), Some(expected), stdin, argv, stderr, exit_code] =
+            fields(node, PAIR_PARTS)?
         else {
             return Err(node.flaw("give both `input` and `expected`, each a glob like 'in/*.txt'"));
         };
@@ -400,12 +429,14 @@ fn pairs(node: &Node, base: &Path) -> Result<Vec<PairGlobs>, Flaw> {
         let globs = PairGlobs {
             input: glob(input)?,
             expected: glob(expected)?,
+            stdin: more(stdin)?,
             argv: more(argv)?,
             stderr: more(stderr)?,
             exit_code: more(exit_code)?,
             base: base.into(),
         };
-        let others = [&globs.argv, &globs.stderr, &globs.exit_code].map(Option::as_ref);
+        let others =
+            [&globs.stdin, &globs.argv, &globs.stderr, &globs.exit_code].map(Option::as_ref);
         let wildcards = |glob: &str| ["*", "{dir}/", "{name}"].map(|it| glob.matches(it).count());
         let is_unfit =
             |other: &&String| **other == globs.input || wildcards(other) != wildcards(&globs.input);

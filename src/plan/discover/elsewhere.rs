@@ -94,8 +94,12 @@ impl Finder<'_> {
         };
         let named: Vec<&PathBuf> =
             index.get(&key(&suite.short_name)).into_iter().flatten().filter(is_free).collect();
-        if let Some(container) =
-            container.filter(|container| named.is_empty() && *container == parent(&suite.folder))
+        let archive_of_cases = (suite.folder.ancestors().skip(1))
+            .find(|it| self.project.is_archive(it) && self.is_in_archive_of_cases(it));
+        // At the top of a repository, `cases/easy/sum` is more likely a problem that is unsolved.
+        if let Some(container) = container.or(archive_of_cases)
+            && named.is_empty()
+            && (container == parent(&suite.folder) || !self.is_top(holder))
         {
             return self.search_above_container(container, holder, &index, wanted);
         }
@@ -130,13 +134,19 @@ impl Finder<'_> {
             index.contains_key(&key(&file_name(folder)))
                 || sources::evidence_in(folder) > Evidence::None
         };
-        let listing = self.places.listing(container);
-        if *self
-            .indexes
-            .holds_problems
-            .entry(container.into())
-            .or_insert_with(|| listing.folders.iter().any(is_problem))
-        {
+        let holds_problems = || {
+            let mut folders = self.places.listing(container).folders.clone();
+            while let Some(folder) = folders.pop() {
+                if is_problem(&folder) {
+                    return true;
+                }
+                if !folder.is_symlink() {
+                    folders.extend(self.places.listing(&folder).folders.iter().cloned());
+                }
+            }
+            false
+        };
+        if *self.indexes.holds_problems.entry(container.into()).or_insert_with(holds_problems) {
             return Search::Undecided(Vec::new());
         }
         let top = self.places.of_top(holder, &wanted.rules.languages);
@@ -144,7 +154,11 @@ impl Finder<'_> {
             Wanted { names: vec![file_name(holder).into()], subjects: Vec::new(), ..*wanted };
         match self.chooser.choose(&top, &wanted) {
             Some((Rule::Named, files)) => Search::Found(Rule::Above, files),
-            _ => Search::Undecided(top.candidates(&wanted)),
+            // The only source at the top of a repository is as likely to be a tool.
+            Some((Rule::OnlySource, files)) if !self.is_top(holder) => {
+                Search::Found(Rule::Above, files)
+            }
+            _ => self.all_if_asked(top.candidates(&wanted), &wanted),
         }
     }
 }

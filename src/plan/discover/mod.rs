@@ -25,6 +25,7 @@ use crate::files::project::Project;
 use crate::load::{folders, sources, survey};
 use crate::model::case::{Case, Format, Lack, Obstacle, Suite};
 use crate::model::program::{ProgramRef, SolutionRef};
+use crate::model::puzzle_part::PuzzlePart;
 use crate::model::settings::Rules;
 
 /// The first rule that finds something decides. The manual lists them under the same numbers.
@@ -37,6 +38,7 @@ pub enum Rule {
     Elsewhere,
     Project,
     All,
+    Parts,
 }
 
 impl Rule {
@@ -49,6 +51,7 @@ impl Rule {
             Self::Elsewhere => "by the problem's name, elsewhere",
             Self::Project => "the project's program",
             Self::All => "all of its sources, as `judge_all` asks",
+            Self::Parts => "one part, as `parts` asks",
         };
         format!("rule {}: {summary}", self as u8)
     }
@@ -127,10 +130,28 @@ impl<'a> Finder<'a> {
         }
     }
 
+    /// The part that a source answers, if the other part has a source beside it.
+    pub fn part_of(&mut self, file: &Path) -> Option<PuzzlePart> {
+        let part = PuzzlePart::in_name_of(file)?;
+        let listing = self.places.listing(parent(file));
+        let programs = Vec::from_iter(listing.files.iter().filter(|it| sources::is_source(it)));
+        if PuzzlePart::both_are_among(&programs) { Some(part) } else { None }
+    }
+
     fn search(&mut self, suite: &Suite, rules: &Rules) -> Search {
         let mut wanted = self.wanted(suite, rules);
         let own = self.places.of_problem(&suite.folder, &rules.languages);
-        if let Some((rule, files)) = self.chooser.choose(&own, &wanted) {
+        let chosen = self.chooser.choose(&own, &wanted);
+        if rules.parts {
+            let mut parts = own.candidates(&wanted);
+            parts.retain(|file| PuzzlePart::in_name_of(file).is_some());
+            if PuzzlePart::both_are_among(&parts) {
+                let mut files = chosen.map(|(_, files)| files).unwrap_or_default();
+                files.retain(|file| !parts.contains(file));
+                return Search::Found(Rule::Parts, [files, parts].concat());
+            }
+        }
+        if let Some((rule, files)) = chosen {
             return Search::Found(rule, files);
         }
         if !suite.shares_folder

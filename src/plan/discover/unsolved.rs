@@ -161,7 +161,10 @@ impl Finder<'_> {
         let is_distinct = name.chars().filter(|c| c.is_alphabetic()).count() > 1;
         let is_of_this_problem = |file: &&PathBuf| {
             let numbers = numbers_on_the_way(root, parent(file), &name);
-            let is_numbered_alike = numbers.iter().any(|number| own_numbers.contains(number));
+            let shared = numbers.iter().filter(|number| own_numbers.contains(number)).count();
+            // `2025/08/12/e.py` and `2025/11/20/e` have a year in common, and no more.
+            let least = if is_distinct { 1 } else { numbers.len().min(own_numbers.len()).max(1) };
+            let is_numbered_alike = shared >= least;
             let tells_nothing = match (numbers.is_empty(), own_numbers.is_empty()) {
                 (true, true) => true,
                 (false, false) => false,

@@ -145,7 +145,7 @@ impl<'d> Desk<'d> {
                 .of_attempt(not_run, &Attempt::unstarted(Verdict::JudgeError, why.to_string())),
             (Ok(programs), Ok(data)) => {
                 let builds = programs.map(|id| &*builds[id.index()]);
-                let attempt = judge.attempt(worker, &Trial::of_case(builds, job.suite, &data));
+                let attempt = judge.attempt(worker, &Trial::of_job(builds, job, &data));
                 let judged = Judged { data: Some(&data), build: Some(builds.solution), ..not_run };
                 results.of_attempt(judged, &attempt)
             }

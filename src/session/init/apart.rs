@@ -4,13 +4,13 @@
 //! passes, since the others might be wrong.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::bench::Bench;
 use super::survey::{Problem, Survey};
 use crate::files::paths::{extension, parent};
 use crate::language::of_file;
-use crate::load::sources::could_solve;
+use crate::load::sources::{MOST_OF_ONE_PROBLEM, could_solve};
 use crate::model::glob::escape;
 
 /// More spellings of one part of a path than this become `*`.
@@ -27,6 +27,10 @@ pub fn by_name(bench: &Bench, survey: &Survey, files: &[PathBuf]) -> Vec<String>
         problems.entry(problem.suite.short_name.to_lowercase()).or_default().push(problem);
     }
     let cases = survey.files_in_use();
+    let mut sources_in: HashMap<&Path, usize> = HashMap::new();
+    for file in files.iter().filter(|file| of_file(file).is_some()) {
+        *sources_in.entry(parent(file)).or_default() += 1;
+    }
     let mut templates = BTreeSet::new();
     for file in files.iter().filter(|file| of_file(file).is_some() && !cases.contains(&***file)) {
         let Some((template, named)) = template_of(&bench.spelled(file), &problems) else {
@@ -34,7 +38,10 @@ pub fn by_name(bench: &Bench, survey: &Survey, files: &[PathBuf]) -> Vec<String>
         };
         // A problem's own folder has its name too, which says nothing of the files in it.
         let is_at_home = named.iter().any(|problem| problem.suite.folder == parent(file));
-        if is_at_home && !template.last().is_some_and(|name| name.contains(NAME)) {
+        // Nor does the name of a folder with the sources of many problems, such as a year.
+        let is_in_collection = sources_in[parent(file)] > MOST_OF_ONE_PROBLEM;
+        let has_the_name = template.last().is_some_and(|name| name.contains(NAME));
+        if (is_at_home || is_in_collection) && !has_the_name {
             continue;
         }
         let is_wanted = named.iter().any(|problem| !problem.has_solution());
@@ -80,14 +87,15 @@ fn of_known_solutions(
     templates
 }
 
-/// The path with `{name}` for the longest name of a problem that its last two parts have, and the
-/// problems of that name.
+/// The path with `{name}` for the longest name of a problem that its file or its folder has, and
+/// the problems of that name. A `src` does not count as that folder.
 fn template_of<'m, 'p>(
     path: &str,
     problems: &'m HashMap<String, Vec<Problem<'p>>>,
 ) -> Option<(Template, &'m [Problem<'p>])> {
     let mut parts: Template = path.split('/').map(escape).collect();
-    for at in (0..parts.len()).rev().take(2) {
+    let has_src = parts.len() > 2 && parts[parts.len() - 2] == "src";
+    for at in (0..parts.len()).rev().take(if has_src { 3 } else { 2 }) {
         let part = &parts[at];
         let stem = if at + 1 == parts.len() { part.rsplit_once('.')?.0 } else { part };
         let edges = edges_of_words(stem);

@@ -1,5 +1,6 @@
 //! Finds out how the solutions want to be run: with named files, with the input's path as an
-//! argument, with a folder of the repository to import from, or as Python 2.
+//! argument, or with a folder of the repository to import from. It asks `dialects`, `data_files` and
+//! `exit_codes` too.
 //!
 //! None of these settings changes what is expected or how it is compared, so none can make a wrong
 //! answer pass. One is kept only if every case that passed before still does.
@@ -9,8 +10,8 @@ use std::collections::HashSet;
 use super::bench::{Bench, Halt, Scorecard, job_of};
 use super::draft::Line;
 use super::search::{Experiment, Search};
+use super::{data_files, dialects, exit_codes};
 use crate::files::paths::file_name;
-use crate::language::is_python_2;
 use crate::load::markers::has_marker;
 use crate::model::file_names::STDOUT;
 use crate::model::file_patterns::{condense, is_pattern};
@@ -30,26 +31,24 @@ const SIGNS_OF_A_MISSING_IMPORT: [&str; 3] =
 /// The best that these settings make of `experiment`.
 pub fn improve(search: &Search, bench: &Bench, experiment: Experiment) -> Result<Experiment, Halt> {
     let steps = Steps { search, bench };
-    let experiment = steps.with_python_2(experiment)?;
+    let experiment = dialects::improve(search, bench, experiment)?;
     let experiment = steps.with_library_folder(experiment)?;
     let experiment = steps.with_files(experiment)?;
     let passes = experiment.scorecard.passes();
-    let experiment = steps.with_path_argument(experiment)?;
+    let mut experiment = steps.with_path_argument(experiment)?;
     if experiment.scorecard.passes() > passes {
         // Now that they get their input, some may turn out to write to a file.
-        return steps.with_files(experiment);
+        experiment = steps.with_files(experiment)?;
     }
-    Ok(experiment)
+    let experiment = data_files::improve(search, bench, experiment)?;
+    exit_codes::improve(search, bench, experiment)
 }
 
 /// Whether it plainly failed for want of one of these settings.
 pub fn asks_for_a_setting(bench: &Bench, failure: &CaseResult) -> bool {
-    let names_a_file = failure.facts.remedies.iter().any(|it| *it != Remedy::PathArgument);
-    (names_a_file && asks_for_an_input(failure)) || is_in_python_2(bench, failure)
-}
-
-fn is_in_python_2(bench: &Bench, result: &CaseResult) -> bool {
-    is_python_2(&bench.project().root.join(&*result.solution))
+    let is_for_a_file = |it: &Remedy| matches!(it, Remedy::InputFile(_) | Remedy::OutputFile(_));
+    let names_a_file = failure.facts.remedies.iter().any(is_for_a_file);
+    (names_a_file && asks_for_an_input(failure)) || dialects::may_explain(bench, failure)
 }
 
 struct Steps<'s> {
@@ -71,7 +70,7 @@ impl Files {
             let (names, name) = match remedy {
                 Remedy::InputFile(name) => (&mut self.inputs, name),
                 Remedy::OutputFile(name) => (&mut self.outputs, name),
-                Remedy::PathArgument => continue,
+                _ => continue,
             };
             if !names.contains(name) {
                 names.push(name.clone());
@@ -86,22 +85,7 @@ impl Files {
 
 impl Steps<'_> {
     fn experiment(&self, base: &Experiment, lines: Vec<Line>) -> Result<Experiment, Halt> {
-        self.search.experiment(self.bench, &base.draft, base.draft.with(lines), &base.sample)
-    }
-
-    /// Where `python2` is not installed, the setting makes JE of what would be the solution's RE.
-    fn with_python_2(&self, base: Experiment) -> Result<Experiment, Halt> {
-        let is_set = self.search.stated("python2").is_some() || base.draft.has("python2");
-        if is_set || !base.scorecard.failures().any(|it| is_in_python_2(self.bench, it)) {
-            return Ok(base);
-        }
-        let comment = "Some solutions are written for Python 2. Only those are run with it.";
-        let experiment = self.experiment(&base, vec![Line::new("python2", "true", comment)])?;
-        if experiment.scorecard.loses_nothing_of(&base.scorecard) {
-            Ok(experiment)
-        } else {
-            Ok(base)
-        }
+        self.search.variation(self.bench, base, lines)
     }
 
     fn with_files(&self, base: Experiment) -> Result<Experiment, Halt> {
@@ -148,7 +132,7 @@ impl Steps<'_> {
 
     fn with_usual_input(&self, base: Experiment) -> Result<Experiment, Halt> {
         let is_observed = crate::exec::can_observe();
-        let is_set = self.search.stated("input_file").is_some() || base.draft.has("input_file");
+        let is_set = self.search.is_set(&base.draft, "input_file");
         if is_observed || is_set || !base.scorecard.failures().any(ignored_its_input) {
             return Ok(base);
         }
@@ -211,7 +195,7 @@ impl Steps<'_> {
     }
 
     fn with_path_argument(&self, base: Experiment) -> Result<Experiment, Halt> {
-        if self.search.stated("argv").is_some() || base.draft.has("argv") {
+        if self.search.is_set(&base.draft, "argv") {
             return Ok(base);
         }
         let complaints: Vec<&CaseResult> =
@@ -227,9 +211,7 @@ impl Steps<'_> {
         let mut words: HashSet<String> = complaints.into_iter().flat_map(words_of).collect();
         let mut tried = 0;
         while let Some(form) = forms.get(tried) {
-            let comment = "The solutions take the path of the input as an argument.";
-            let experiment =
-                self.experiment(&base, vec![Line::new("argv", yaml_list(form), comment)])?;
+            let experiment = self.experiment(&base, vec![argv_line(form)])?;
             let writes_a_file = experiment.scorecard.failures().any(|result| {
                 result.facts.read_input == Some(true) && !result.facts.remedies.is_empty()
             });
@@ -265,7 +247,7 @@ impl Steps<'_> {
         };
         let missing = base.scorecard.failures().filter(|result| misses_an_import(result));
         let words: HashSet<String> = missing.flat_map(words_of_cause).collect();
-        if self.search.stated("include").is_some() || base.draft.has("include") {
+        if self.search.is_set(&base.draft, "include") {
             return Ok(base);
         }
         let holds_one = |name: &&str| {
@@ -283,6 +265,10 @@ impl Steps<'_> {
         let experiment = self.with_files(self.experiment(&base, vec![line])?)?;
         if experiment.scorecard.improves_on(&base.scorecard) { Ok(experiment) } else { Ok(base) }
     }
+}
+
+pub fn argv_line(words: &[&str]) -> Line {
+    Line::new("argv", yaml_list(words), "The solutions take the path of the input as an argument.")
 }
 
 fn input_line(names: &[String]) -> Line {
@@ -312,7 +298,7 @@ fn asks_for_an_input(failure: &CaseResult) -> bool {
         Remedy::InputFile(name) => {
             name.contains('{') || has_marker(file_name(name.as_ref()).as_ref().as_ref())
         }
-        Remedy::OutputFile(_) | Remedy::PathArgument => true,
+        _ => true,
     })
 }
 

@@ -13,7 +13,7 @@ use super::sample::spread;
 use super::search::{Experiment, Search};
 use super::solutions::Solver;
 use super::survey::{Problem, Survey};
-use super::{keys, pairs};
+use super::{invocation, keys, pairs};
 use crate::files::encoding::read_clean;
 use crate::files::paths::extension;
 use crate::model::case::{Case, Content};
@@ -95,7 +95,9 @@ impl Layouts<'_> {
             return Ok(state);
         }
         let mut kept: Vec<String> = Vec::new();
-        for (rank, layout) in self.proposed_pairs(&state.survey).into_iter().enumerate() {
+        let layouts = self.proposed_pairs(&state.survey);
+        let largest = layouts.iter().position(|layout| !layout.has_stdin());
+        for (rank, layout) in layouts.into_iter().enumerate() {
             let in_use = state.survey.files_in_use();
             if layout.inputs().all(|input| in_use.contains(&*self.bench.folder.join(input))) {
                 continue;
@@ -106,7 +108,7 @@ impl Layouts<'_> {
                     state = self.accept(&state, experiment);
                 }
                 // The others are smaller, and likelier to be chance.
-                None if rank == 0 => self.search.remark(format!(
+                None if Some(rank) == largest => self.search.remark(format!(
                     "{} look like cases, but no program was found that passes one; if they are, put `pairs: {}` in judge.yaml, and name their program under `solution`",
                     layout.describe(),
                     layout.setting(Grouping::Together)
@@ -153,7 +155,10 @@ impl Layouts<'_> {
                 _ => format!("[{}, {setting}]", kept.join(", ")),
             };
             let comment = "Which files are inputs, and which hold their answers.";
-            let draft = state.draft.with([Line::new("pairs", value, comment)]);
+            let mut draft = state.draft.with([Line::new("pairs", value, comment)]);
+            if layout.has_stdin() && !self.search.is_set(&draft, "argv") {
+                draft = draft.with([invocation::argv_line(&["{input}"])]);
+            }
             let survey = self.bench.survey(&draft);
             let experiment = if layout.is_of_commands() {
                 self.try_commands(state, draft, &survey, layout)?
@@ -169,7 +174,8 @@ impl Layouts<'_> {
             // Where nothing else is a case, files that are called answers are worth a failing run.
             // Among other problems, the program that failed is more likely not theirs.
             let is_sure = state.survey.problems().next().is_none() && layout.has_named_answers();
-            let is_plain = grouping != Grouping::ByName && !layout.is_of_commands();
+            let is_plain =
+                grouping != Grouping::ByName && !layout.is_of_commands() && !layout.has_stdin();
             if unproven.is_none() && is_plain && is_sure && !experiment.scorecard.started_nothing()
             {
                 unproven = Some((setting, experiment));

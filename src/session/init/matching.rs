@@ -19,12 +19,14 @@ use crate::load::sources::{MOST_OF_ONE_PROBLEM, is_contest_letter};
 use crate::model::case::{Case, Suite};
 use crate::model::verdict::Verdict;
 use crate::plan::JobName;
+use crate::text::names::alike;
 use crate::text::{yaml_value, yaml_word};
 
 const MOST_SOURCES: usize = 120;
 const MOST_NUMBERED_CASES: usize = 10;
 const MOST_NAMED_CASES: usize = 3;
-const COMMENT: &str = "These sources passed these cases, or are versions of one that did. Add any other that is for them.";
+const COMMENT: &str =
+    "The sources that are for these cases, by their names or since one passed. Add any other.";
 
 pub struct Matcher<'s> {
     pub search: &'s Search<'s>,
@@ -158,6 +160,10 @@ impl Matcher<'_> {
         let riddle = tries.riddle;
         let problems = tries.problems();
         let mut matches = Vec::new();
+        if problems.is_empty() && is_settled_by_names(riddle) {
+            let sources = riddle.candidates.iter().map(|candidate| candidate.file).collect();
+            matches.push(Match { suite: riddle.suite, cases: riddle.cases.clone(), sources });
+        }
         for places in &problems {
             let mut winners = Vec::new();
             let mut losers = Vec::new();
@@ -222,10 +228,11 @@ impl Matcher<'_> {
         sample
     }
 
-    /// The suite's name if the match has all of its cases, and else the names of those.
+    /// The suite's name if the match has all of its whole cases, and else the names of those.
     fn keys(&self, found: &Match) -> Vec<String> {
         let suite = self.bench.project().root.join(&found.suite.name);
-        if found.cases.len() == found.suite.cases.len() {
+        let is_whole = |case: &&Case| case.input.is_some() && case.expected.is_some();
+        if found.cases.len() >= found.suite.cases.iter().filter(is_whole).count() {
             return vec![self.bench.spelled(&suite)];
         }
         found.cases.iter().map(|case| self.bench.spelled(&suite.join(&case.name))).collect()
@@ -271,6 +278,19 @@ impl<'r, 's> Tries<'r, 's> {
         }
         problems
     }
+}
+
+/// Whether the candidates are for these cases although all fail, so that a user should see how.
+fn is_settled_by_names(riddle: &Riddle) -> bool {
+    let (suite, first) = (riddle.suite, riddle.candidates[0].file);
+    let are_one_program = riddle.candidates.iter().all(|other| are_versions(first, other.file));
+    let are_alone_with_it =
+        riddle.neighbours == riddle.candidates.len() && parent(first) == suite.folder;
+    let has_its_name = suite.short_name.len() > 2 && alike(&stem(first), &suite.short_name);
+    are_one_program
+        && !is_contest_letter(first)
+        && !suite.shares_folder
+        && (are_alone_with_it || has_its_name)
 }
 
 /// As `sort.py` and `sort2.py`, or `a.py` and `a_slow.cpp`, in one folder.

@@ -11,7 +11,10 @@
 
 mod apart;
 mod bench;
+mod data_files;
+mod dialects;
 mod draft;
+mod exit_codes;
 mod invocation;
 mod keys;
 mod languages;
@@ -104,7 +107,7 @@ impl Session<'_> {
             }
         };
         let is_new = |key: &&str| experiment.draft.has(key) && !draft.has(key);
-        if ["solution", "judge_all", "languages"].iter().any(is_new) {
+        if ["solution", "parts", "judge_all", "languages"].iter().any(is_new) {
             survey = bench.survey(&experiment.draft);
         }
         let matcher = Matcher { search: &search, bench: &bench, files: &files };

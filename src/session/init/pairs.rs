@@ -3,7 +3,7 @@
 //! Which file is the answer is decided by names alone. Choosing among files by which one the
 //! solution agrees with would make any solution right.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use crate::files::paths::{extension, file_name};
@@ -39,6 +39,7 @@ pub const OTHER_EXTENSIONS: &[&str] = &[
 const TEXT_EXTENSIONS: [&str; 2] = ["txt", "text"];
 /// The extensions of files that hold the shell line of a case.
 pub const COMMAND_EXTENSIONS: [&str; 2] = ["run", "cmd"];
+const STDIN_SUFFIXES: [&str; 3] = [".in", ".stdin", ".input"];
 /// A name that more files than this share says nothing.
 const MOST_NAMESAKES: usize = 12;
 const MOST_LAYOUTS: usize = 6;
@@ -61,9 +62,11 @@ struct Namesake<'p> {
 }
 
 /// Files of two shapes that go together.
+#[derive(Clone)]
 pub struct Layout {
     input: Shape,
     answer: Shape,
+    stdin: Option<Shape>,
     /// The folders in which they do, from the folder that is being set up.
     pub homes: BTreeSet<String>,
     inputs: BTreeSet<String>,
@@ -159,6 +162,28 @@ impl Layout {
         }
     }
 
+    /// Takes the `a.in` that lies beside a program `a.lang` for what that program reads.
+    fn with_stdin(&self, files: &[(String, bool)]) -> Option<Self> {
+        if self.input.has_word(INPUT_WORDS) || self.is_of_commands() {
+            return None;
+        }
+        let names: HashSet<&str> = files.iter().map(|(name, _)| &**name).collect();
+        let has_program = |stem: &str| {
+            let home = split_folder(stem).0.strip_suffix(&self.input.folder);
+            home.is_some_and(|home| self.homes.contains(home))
+                && names.contains(&*format!("{stem}{}", self.input.suffix))
+        };
+        let suffix = STDIN_SUFFIXES.into_iter().find(|suffix| {
+            names.iter().filter_map(|name| name.strip_suffix(suffix)).any(has_program)
+        })?;
+        let stdin = Shape { suffix: suffix.into(), ..self.input.clone() };
+        Some(Self { stdin: Some(stdin), ..self.clone() })
+    }
+
+    pub fn has_stdin(&self) -> bool {
+        self.stdin.is_some()
+    }
+
     /// One item of `pairs`.
     pub fn setting(&self, grouping: Grouping) -> String {
         let home = match (grouping, Vec::from_iter(&self.homes).as_slice()) {
@@ -167,9 +192,12 @@ impl Layout {
             _ => format!("{}**/", escape(&self.common_home())),
         };
         let wildcard = if grouping == Grouping::ByName { "{name}" } else { "*" };
-        let [input, answer] =
-            [&self.input, &self.answer].map(|shape| yaml_word(&shape.glob(&home, wildcard)));
-        format!("{{input: {input}, expected: {answer}}}")
+        let glob = |shape: &Shape| yaml_word(&shape.glob(&home, wildcard));
+        let mut fields = format!("input: {}, expected: {}", glob(&self.input), glob(&self.answer));
+        if let Some(stdin) = &self.stdin {
+            fields += &format!(", stdin: {}", glob(stdin));
+        }
+        format!("{{{fields}}}")
     }
 
     /// Some of its files, for a message.
@@ -193,7 +221,7 @@ impl Layout {
 }
 
 /// The layouts among `files`, the largest first. Each file is a path with slashes, and comes with
-/// whether a whole case has it already.
+/// whether a whole case has it already. A layout with stdin comes before the same one without.
 pub fn layouts(files: &[(String, bool)]) -> Vec<Layout> {
     let mut namesakes: HashMap<(&str, &str), Vec<Namesake>> = HashMap::new();
     for (path, is_in_use) in files {
@@ -217,6 +245,7 @@ pub fn layouts(files: &[(String, bool)]) -> Vec<Layout> {
             let layout = found.entry((input.clone(), answer.clone())).or_insert_with(|| Layout {
                 input: input.clone(),
                 answer: answer.clone(),
+                stdin: None,
                 homes: BTreeSet::new(),
                 inputs: BTreeSet::new(),
                 answers: BTreeSet::new(),
@@ -248,7 +277,12 @@ pub fn layouts(files: &[(String, bool)]) -> Vec<Layout> {
             break;
         }
     }
-    distinct
+    let mut all = Vec::new();
+    for layout in distinct {
+        all.extend(layout.with_stdin(files));
+        all.push(layout);
+    }
+    all
 }
 
 /// Each way to read a path as a home, a case's name and a shape.

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use super::sample::spread;
 use super::survey::{Problem, Survey};
-use crate::files::paths::{extension, parent, stem};
+use crate::files::paths::{extension, file_name, parent, stem};
 use crate::language::of_file;
+use crate::load::folders::is_for_cases;
 use crate::load::sources::{could_solve, is_for_solutions, is_library};
 use crate::load::survey::subject_of;
 use crate::model::case::{Case, Suite};
@@ -110,9 +111,11 @@ impl<'s> Sources<'s> {
         sources
     }
 
-    /// The sources in the suite's folder, or else in the one above.
+    /// The sources in the suite's folder, or else in the nearest above that is not just for cases.
     fn near(&self, suite: &Suite, top: &Path) -> &[&'s Path] {
-        let mut folders = suite.folder.ancestors().take(2).filter(|it| it.starts_with(top));
+        let above = suite.folder.ancestors().skip(1).find(|it| !is_for_cases(it));
+        let mut folders =
+            [&*suite.folder].into_iter().chain(above).filter(|it| it.starts_with(top));
         folders.find_map(|folder| self.by_home.get(folder)).map(Vec::as_slice).unwrap_or_default()
     }
 
@@ -140,6 +143,13 @@ impl<'s> Sources<'s> {
             return of_subject;
         }
         let mut candidates = marked(&problem);
+        // Cases in `sum/english` are for a source that is named after `sum`.
+        if let Some(home) = near.first().map(|file| parent(file)).filter(|it| *it != suite.folder)
+            && !is_for_solutions(home)
+            && !candidates.iter().any(|candidate| candidate.is_namesake)
+        {
+            candidates = marked(&Name::new(&file_name(home)));
+        }
         if !near.is_empty() && near.len() <= MOST_TRIED_BLINDLY {
             // A source that has its own cases is another problem's.
             candidates.retain(|candidate| !self.judged.contains(candidate.file));

@@ -17,7 +17,6 @@ use crate::plan::JobName;
 pub const MOST_SOLUTIONS: usize = 12;
 /// A solution gets this many cases, or more if there are few solutions.
 const FEWEST_CASES: usize = 2;
-const MOST_CASES: usize = 8;
 const MOST_CASES_WEIGHED: usize = 64;
 const MOST_SOURCES_READ: usize = 2000;
 const LONGEST_SOURCE: u64 = 64 << 10;
@@ -48,7 +47,7 @@ impl Sample {
         let chosen = some_of_each(kinds.into_values().collect(), MOST_SOLUTIONS);
 
         let mut sample = Self::default();
-        let cases_each = (MOST_SOLUTIONS * FEWEST_CASES / chosen.len().max(1)).min(MOST_CASES);
+        let cases_each = MOST_SOLUTIONS * FEWEST_CASES / chosen.len().max(1);
         for (problem, solution) in chosen {
             let cases = problem.whole_cases().filter(|case| wanted(case)).collect();
             for case in telling_cases(cases, cases_each) {

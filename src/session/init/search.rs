@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::bench::{Bench, Halt, Scorecard};
-use super::draft::Draft;
+use super::draft::{Draft, Line};
 use super::sample::Sample;
 use crate::text::names::alike;
 
@@ -43,6 +43,21 @@ impl<'s> Search<'s> {
     pub fn stated(&self, key: &str) -> Option<&serde_yaml::Value> {
         let is_it = |known: &serde_yaml::Value| known.as_str().is_some_and(|it| alike(it, key));
         self.stated.iter().find(|(known, _)| is_it(known)).map(|(_, value)| value)
+    }
+
+    /// Whether the user or the draft has settled the key.
+    pub fn is_set(&self, draft: &Draft, key: &str) -> bool {
+        self.stated(key).is_some() || draft.has(key)
+    }
+
+    /// Repeats an experiment with more lines.
+    pub fn variation(
+        &self,
+        bench: &Bench,
+        base: &Experiment,
+        lines: impl IntoIterator<Item = Line>,
+    ) -> Result<Experiment, Halt> {
+        self.experiment(bench, &base.draft, base.draft.with(lines), &base.sample)
     }
 
     /// Runs `draft` on `sample`, and tells the user what it adds to `known`.

@@ -15,6 +15,7 @@ use super::survey::{Problem, Survey};
 use super::{apart, invocation, languages, project};
 use crate::language::source_text::has_main;
 use crate::model::case::Case;
+use crate::model::puzzle_part::PuzzlePart;
 use crate::model::verdict::Verdict;
 use crate::record::CaseResult;
 use crate::text::{cause, yaml_value};
@@ -77,6 +78,9 @@ impl Solver<'_> {
         if self.search.stated("solution").is_some() || base.draft.has("solution") {
             return Ok(base);
         }
+        if let Some((experiment, survey)) = self.with_parts(&base, survey)? {
+            return self.improve(known, experiment, &survey);
+        }
         let lacks_some = survey.problems().any(|problem| !problem.has_solution());
         if lacks_some && let Some(better) = self.with_globs(known, &base, survey)? {
             return Ok(better);
@@ -101,6 +105,60 @@ impl Solver<'_> {
         let experiment =
             self.search.experiment(bench, known, draft, &Sample::of(survey, is_wanted))?;
         invocation::improve(self.search, bench, experiment)
+    }
+
+    /// For problems that have a source for each of two parts.
+    fn with_parts(
+        &self,
+        base: &Experiment,
+        before: &Survey,
+    ) -> Result<Option<(Experiment, Survey)>, Halt> {
+        if self.search.is_set(&base.draft, "parts") || !PuzzlePart::both_are_among(self.files) {
+            return Ok(None);
+        }
+        let comment = "The program for part 1 prints the first line of the answers, and that for part 2 the rest.";
+        let draft = base.draft.with([Line::new("parts", "true", comment)]);
+        let survey = self.bench.survey(&draft);
+        let in_parts = survey.problems().filter(|problem| problem.standing.is_in_parts);
+        let files: HashSet<&Path> =
+            in_parts.flat_map(Problem::whole_cases).map(|case| &*case.file).collect();
+        let sample = self.sample_of(&survey, &files);
+        if sample.jobs.is_empty() || !survey.dropped_from(before).is_empty() {
+            return Ok(None);
+        }
+        let (experiment, new) = self.try_beside(base, draft, &sample)?;
+        // `p1.py` and `p2.py` may as well be two attempts. Then the second fails on the rest alone.
+        let passes = new.0.iter().filter(|result| !result.is_failure());
+        let passing = Vec::from_iter(passes.map(|result| &*result.solution));
+        if !PuzzlePart::both_are_among(&passing) {
+            return Ok(None);
+        }
+        Ok(Some((experiment, survey)))
+    }
+
+    fn sample_of(&self, survey: &Survey, case_files: &HashSet<&Path>) -> Sample {
+        Sample::of(survey, |case| {
+            case_files.contains(&*case.file) && (self.is_wanted)(&self.bench.spelled(&case.file))
+        })
+    }
+
+    /// Adds a sample of other solutions to `base`. Also returns their results alone.
+    fn try_beside(
+        &self,
+        base: &Experiment,
+        draft: Draft,
+        sample: &Sample,
+    ) -> Result<(Experiment, Scorecard), Halt> {
+        let mut experiment = self.search.experiment(self.bench, &base.draft, draft, sample)?;
+        // A setting that these sources call for must do the others no harm.
+        experiment.sample.paths.extend(base.sample.paths.iter().cloned());
+        experiment.sample.jobs.extend(base.sample.jobs.iter().cloned());
+        let others = base.scorecard.0.iter().filter(|it| !sample.jobs.contains(&job_of(it)));
+        experiment.scorecard.0.extend(others.cloned());
+        let experiment = invocation::improve(self.search, self.bench, experiment)?;
+        let mut new = Scorecard(experiment.scorecard.0.clone());
+        new.0.retain(|result| sample.jobs.contains(&job_of(result)));
+        Ok((experiment, new))
     }
 
     fn with_globs(
@@ -136,8 +194,14 @@ impl Solver<'_> {
         before: &Survey,
         globs: &[String],
     ) -> Result<Option<(Experiment, Survey)>, Halt> {
-        let draft = base.draft.with([glob_line(globs)]);
-        let survey = self.bench.survey(&draft);
+        let mut draft = base.draft.with([glob_line(globs)]);
+        let mut survey = self.bench.survey(&draft);
+        // Each glob of a list must match for each problem, but of those in braces one is enough.
+        let lacks_one = |it: Problem| it.has_solution() && it.standing.unsettled.is_some();
+        if globs.len() > 1 && survey.problems().any(lacks_one) {
+            draft = base.draft.with([glob_line(&[format!("{{{}}}", globs.join(","))])]);
+            survey = self.bench.survey(&draft);
+        }
         if !survey.keeps_cases_of(before)
             || !survey.dropped_from(before).is_empty()
             || !settles_more(&survey, before)
@@ -182,20 +246,11 @@ impl Solver<'_> {
         }
         let comment = "Some problems have several solutions. All of them are judged.";
         let draft = base.draft.with([Line::new("judge_all", "true", comment)]);
-        let sample = Sample::of(&self.bench.survey(&draft), |case| {
-            files.contains(&*case.file) && (self.is_wanted)(&self.bench.spelled(&case.file))
-        });
+        let sample = self.sample_of(&self.bench.survey(&draft), &files);
         if sample.jobs.is_empty() {
             return Ok(None);
         }
-        let mut experiment = self.search.experiment(self.bench, &base.draft, draft, &sample)?;
-        // A setting that these sources call for must do the others no harm.
-        experiment.sample.paths.extend(base.sample.paths.iter().cloned());
-        experiment.sample.jobs.extend(base.sample.jobs.iter().cloned());
-        experiment.scorecard.0.extend(base.scorecard.0.iter().cloned());
-        let experiment = invocation::improve(self.search, self.bench, experiment)?;
-        let mut new = Scorecard(experiment.scorecard.0.clone());
-        new.0.retain(|result| sample.jobs.contains(&job_of(result)));
+        let (experiment, new) = self.try_beside(base, draft, &sample)?;
         Ok(if are_solutions(&new) { Some(experiment) } else { None })
     }
 

@@ -29,6 +29,8 @@ pub struct Standing {
     pub is_unsolved: bool,
     /// Discovery has chosen no source for it, be it undecided or unsolved.
     pub lacks_a_source: bool,
+    /// Some solution is held to one part of the answers.
+    pub is_in_parts: bool,
 }
 
 #[derive(PartialEq)]
@@ -71,6 +73,7 @@ impl Standing {
             Some(_) => return,
         }
         self.lacks_a_source |= job.solution.name.is_empty();
+        self.is_in_parts |= job.solution.part.is_some();
         match &job.solution.programs {
             Ok(_) if self.solutions.iter().any(|known| known.name == *job.solution.name) => {}
             Ok(_) => {

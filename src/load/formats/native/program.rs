@@ -10,6 +10,7 @@ use crate::load::field::Field;
 use crate::load::settings::argv;
 use crate::load::syntax::{Entry, Flaw, Node};
 use crate::model::case::{Case, CommandCase, Content, Lack, Obstacle, Part};
+use crate::model::units::parse_exit_code;
 use crate::text::{BadValue, names, quoted};
 
 pub fn fill(case: &mut Case, fields: &Fields) -> Result<(), Flaw> {
@@ -86,7 +87,7 @@ impl<'n, 'a> Reader<'_, 'n, 'a> {
         }
         match fields.get(Field::ExitCode).map(|entry| &entry.value) {
             Some(code) if code.is_bare() => command.bare.push(Part::ExitCode),
-            Some(code) => command.exit_code = Some(code.read(exit_code)?),
+            Some(code) => command.exit_code = Some(code.read(parse_exit_code)?),
             None => {}
         }
         if let Some(entry) = fields.get(Field::Stderr) {
@@ -171,11 +172,6 @@ fn from<'n, 'a>(node: &'n Node<'a>) -> Result<Option<&'n Node<'a>>, Flaw> {
         Some(other) => Err(other.flaw("write the text in quotes, or {from: PATH} for a file's")),
         None => Ok(node.entry("from").map(|entry| &entry.value)),
     }
-}
-
-fn exit_code(text: &str) -> Result<i32, BadValue> {
-    let wrong = |_| BadValue::of(text, "is no exit code; write one from 0 to 255");
-    text.trim().parse::<u8>().map(i32::from).map_err(wrong)
 }
 
 /// A path below the scratch folder, in its one spelling. The rule is the same on every system.
