@@ -51,6 +51,10 @@ fn compare_output<'a>(trial: &Trial, expected: &[u8], run: Attempt<'a>) -> Attem
     {
         difference = None;
     }
+    // The program for a second part often began as that for the first, and prints both answers.
+    if difference.is_some() && trial.all_parts.is_some_and(|all| compare(all).is_none()) {
+        difference = None;
+    }
     if difference.is_some() && trial.case.is_some_and(|(_, data)| data.case.has_unlisted_answers) {
         let message = format!(
             "cannot tell if {} is one of the other right answers; list those under `also`, or set \

@@ -51,7 +51,7 @@ pub struct Facts {
     pub read_stdin: Option<bool>,
     /// Whether a program read its input from stdin, or from a file that it was given.
     pub read_input: Option<bool>,
-    /// The code with which a program chose to exit. `None` after a signal or an uncaught error.
+    /// The code with which a program chose to exit. `None` if it may have crashed.
     pub own_exit_code: Option<i32>,
     /// The first few files that a program which failed has left, and that no setting names.
     pub written_files: Vec<String>,

@@ -124,8 +124,7 @@ fn solutions_fault(trial: &Trial, solution: &Executable, talk: &Conversation) ->
         let message = format!("wrote faster than the interactor reads, and waited {waited} for it");
         return Some((Verdict::TimeLimit, message));
     }
-    let crash = solution.crash(run);
-    let exit_code = verdict::allowed_exit_code(rules, run, crash.as_ref());
+    let (exit_code, crash) = (verdict::allowed_exit_code(rules, run), solution.crash(run));
     let fault = verdict::of_process(run, &limits, overflow, exit_code, crash.as_ref())?;
 
     // Being stopped because the interactor had left is no fault of the solution, and neither is

@@ -13,7 +13,6 @@ use crate::exec::{Capture, Ending, FileMonitor, Finished, Launch, Runner, Spec, 
 use crate::files::bytes::Bytes;
 use crate::files::stable_link::StableLink;
 use crate::files::{encoding, paths, system};
-use crate::language::uncaught::Uncaught;
 use crate::model::case::Part;
 use crate::model::verdict::Verdict;
 use crate::record::digest::digest;
@@ -58,12 +57,9 @@ impl Judge<'_> {
 
         let crash = program.crash(&run);
         let limits = verdict::solution_limits(trial.rules);
-        let exit_code = wanted_exit_code(trial, &run, crash.as_ref());
+        let exit_code = wanted_exit_code(trial, &run);
         let fault = verdict::of_process(&run, &limits, overflow, exit_code, crash.as_ref());
-        let own_exit_code = match (&run.ending, &crash) {
-            (Ending::Exited(code), None) => Some(*code),
-            _ => None,
-        };
+        let own_exit_code = verdict::chosen_exit_code(&run);
         let mut attempt = Attempt { parts, ..Attempt::of_run(output, run) };
         attempt.facts.own_exit_code = own_exit_code;
         attempt.facts.read_input = read_input;
@@ -254,8 +250,8 @@ fn output_of<'a>(
     (output, None)
 }
 
-fn wanted_exit_code(trial: &Trial, run: &Finished, crash: Option<&Uncaught>) -> i32 {
-    let allowed = verdict::allowed_exit_code(trial.rules, run, crash);
+fn wanted_exit_code(trial: &Trial, run: &Finished) -> i32 {
+    let allowed = verdict::allowed_exit_code(trial.rules, run);
     let Some(command) = trial.command() else { return allowed };
     // A bare `exit_code` is there for `bless` to fill in, so any code will do.
     if command.bare.contains(&Part::ExitCode)

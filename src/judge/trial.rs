@@ -20,6 +20,8 @@ pub struct Trial<'a> {
     pub input: &'a [u8],
     /// With neither this nor a checker, a clean run is accepted.
     pub expected: Option<&'a [u8]>,
+    /// The whole expected output, if `expected` is one part of it.
+    pub all_parts: Option<&'a [u8]>,
     /// The case and its suite. `None` if the input is made up, as in `stress`.
     pub case: Option<(&'a Suite, &'a CaseData<'a>)>,
     /// For the program, as a generator takes its seed.
@@ -44,6 +46,7 @@ impl<'a> Trial<'a> {
             is_function: false,
             input,
             expected: None,
+            all_parts: None,
             case: None,
             arguments: &[],
             time_allowance: 1.0,
@@ -59,6 +62,7 @@ impl<'a> Trial<'a> {
         Self {
             is_function: data.case.is_function,
             expected: data.expected_of(job),
+            all_parts: job.solution.part.and(data.expected.as_deref()),
             case: Some((job.suite, data)),
             ..Self::new(programs, &data.case.rules, input)
         }

@@ -30,13 +30,18 @@ pub fn helper_limits(rules: &Rules) -> Limits {
     Limits { cpu, idle, memory: own.memory.max(2 * GIB).max(promised), ..own }
 }
 
-/// The code with which it exited, if `allow_exit` has that, and else 0. A runtime exits with 1 after
-/// an uncaught error too, and that is never allowed.
-pub fn allowed_exit_code(rules: &Rules, run: &Finished, crash: Option<&Uncaught>) -> i32 {
+/// The code with which a program chose to exit. Runtimes, shells and sanitizers exit with a code too
+/// after a crash, but never in silence, so with anything on stderr it is not known to be a choice.
+pub fn chosen_exit_code(run: &Finished) -> Option<i32> {
     match run.ending {
-        Ending::Exited(code) if crash.is_none() && rules.allow_exit.contains(&code) => code,
-        _ => 0,
+        Ending::Exited(code) if run.stderr_length == 0 => Some(code),
+        _ => None,
     }
+}
+
+/// The code with which it chose to exit if `allow_exit` has that, and else 0.
+pub fn allowed_exit_code(rules: &Rules, run: &Finished) -> i32 {
+    chosen_exit_code(run).filter(|code| rules.allow_exit.contains(code)).unwrap_or(0)
 }
 
 /// What went wrong in running, before the output is looked at. A limit outranks the signal that it

@@ -235,9 +235,9 @@ fn quoted_paths(text: &str) -> BTreeSet<&str> {
 }
 
 fn names(text: &str, places: Names) -> BTreeSet<&str> {
-    let words = |line| {
-        str::split(line, |c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
-    };
+    let is_in_a_name =
+        move |c: char| c.is_alphanumeric() || c == '_' || (c == '$' && places == Names::AsClasses);
+    let words = |line| str::split(line, move |c| !is_in_a_name(c)).filter(|word| !word.is_empty());
     let mut is_continued = false;
     let counts = |line: &&str| {
         let counts = match places {

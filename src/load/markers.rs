@@ -129,14 +129,13 @@ pub struct Name<'a> {
 pub type Rule = fn(&Name) -> Option<Half>;
 
 /// From the most exact to the loosest. A file that one rule pairs is not offered to the next.
-pub const RULES: [Rule; 8] = [
+pub const RULES: [Rule; 7] = [
     |name| name.by_cgtest(),
     |name| name.by_folder(),
     |name| name.by_marker(0),
     |name| name.by_marker(1),
     |name| name.by_part_of_word(),
     |name| name.without_markers(),
-    |name| name.named_after_its_input(),
     |name| name.unmarked_input(),
 ];
 
@@ -287,7 +286,7 @@ impl<'a> Name<'a> {
     }
 
     /// `input1.txt` goes with `input1.out`, and with `input1-expected.txt`.
-    fn named_after_its_input(&self) -> Option<Half> {
+    pub fn named_after_its_input(&self) -> Option<Half> {
         let half = self.without_markers()?;
         let key = match half.marker.role {
             Role::Input => self.stem.into(),

@@ -4,6 +4,7 @@
 use std::path::Path;
 
 use super::markers::{Role, half_of};
+use super::pairs::GOLDEN_ENDINGS;
 use super::sniff;
 use crate::files::encoding::read_file;
 use crate::files::paths::{self, extension, file_name};
@@ -32,7 +33,8 @@ fn shows_case_key(file: &Path) -> bool {
 /// Whether it seems to be an expected output, or a file of cases.
 pub fn holds_answers(file: &Path) -> bool {
     half_of(file).is_some_and(|half| half.marker.role == Role::Expected)
-        || (is_document(file) && shows_case_key(file))
+        || is_among(&GOLDEN_ENDINGS, &extension(file))
+        || ((is_document(file) || extension(file) == "jsonl") && shows_case_key(file))
 }
 
 fn looks_like_a_case(file: &Path) -> bool {

@@ -62,6 +62,7 @@ fn whole_alternatives(glob: &str) -> Option<Vec<&str>> {
         }
     }
     alternatives.push(&inner[start..]);
+    alternatives.retain(|glob| !glob.is_empty());
     Some(alternatives)
 }
 

@@ -17,10 +17,13 @@ pub enum PuzzlePart {
 }
 
 impl PuzzlePart {
-    /// As in `part1.py`, `day05_p02.cpp` or `PartTwo.java`.
     pub fn in_name_of(file: &Path) -> Option<Self> {
-        let name = stem(file);
-        names::spans(&name).into_iter().rev().find_map(|word| {
+        Self::in_name(&stem(file))
+    }
+
+    /// As in `part1`, `day05_p02` or `PartTwo`.
+    pub fn in_name(name: &str) -> Option<Self> {
+        names::spans(name).into_iter().rev().find_map(|word| {
             if !is_among(&["part", "pt", "p"], &name[word.clone()]) {
                 return None;
             }
@@ -34,7 +37,7 @@ impl PuzzlePart {
         })
     }
 
-    /// Whether each part has a source among the files. A lone `p1.py` may be a whole first problem.
+    /// Whether each part has a source among the files.
     pub fn both_are_among(files: &[impl AsRef<Path>]) -> bool {
         let has = |part| files.iter().any(|file| Self::in_name_of(file.as_ref()) == Some(part));
         has(Self::First) && has(Self::Second)

@@ -11,6 +11,8 @@ use crate::files::project::Project;
 use crate::model::case::{Case, HandedIn, Lack, Obstacle, Suite};
 use crate::model::package::{Packaged, Submission};
 use crate::model::program::{Entry, HOST_FUNCTION, Origin, ProgramRef, Recipe};
+use crate::model::puzzle_part::PuzzlePart;
+use crate::model::settings::Rules;
 use crate::model::verdict::Expectation;
 
 struct Planner<'p> {
@@ -141,14 +143,15 @@ impl Planner<'_> {
             None => self.stated_or_found(&expander, case),
         };
         let has_rivals = candidates.len() > 1 || suite.handed_in.is_some();
+        let is_in_parts = rules.parts && self.has_both_parts(suite, rules, &candidates);
 
         let mut solutions = Vec::new();
         for Candidate { named, expect, hand_in } in candidates {
             let origin = named.origin.clone().ok();
             let is_host = matches!(&origin, Some(Origin::Builtin(name)) if name == HOST_FUNCTION);
             let name = if is_host { "function".into() } else { named.name.into() };
-            let file = origin.as_ref().and_then(Origin::path);
-            let part = if rules.parts { file.and_then(|it| self.finder.part_of(it)) } else { None };
+            let part = origin.as_ref().and_then(Origin::path).and_then(PuzzlePart::in_name_of);
+            let part = if is_in_parts { part } else { None };
             let own = own_submission(suite, origin.as_ref());
             // A submission that the user names is built as the package says, and must pass.
             let demands = match own {
@@ -183,6 +186,18 @@ impl Planner<'_> {
             }));
         }
         solutions
+    }
+
+    /// Without both, `p1.py` may as well solve all of a first problem.
+    fn has_both_parts(&mut self, suite: &Suite, rules: &Rules, candidates: &[Candidate]) -> bool {
+        let origins =
+            candidates.iter().filter_map(|candidate| candidate.named.origin.as_ref().ok());
+        let mut files = Vec::from_iter(origins.filter_map(Origin::path).map(PathBuf::from));
+        // `-s part2.py` runs one of the two, and must give it the same verdict.
+        if let (Some(_), [only]) = (&rules.solution, &files[..]) {
+            files = self.finder.sources_beside(only);
+        }
+        PuzzlePart::both_are_among(&files) && PuzzlePart::in_name(&suite.short_name).is_none()
     }
 
     /// The checker or the interactor, if the rules name one.

@@ -41,11 +41,12 @@ fn no_exit_code_excuses_a_crash() {
         ("a/main.py", "print(3)\nraise ValueError"),
         ("b/main.sh", "echo 3; sh -c 'kill -SEGV $$'; exit $?"),
         ("c/main.py", "print(3)\nraise SystemExit(1)"),
+        ("d/main.sh", "set -u; echo 3; echo $unset"),
     ]);
-    for name in ["a", "b", "c"] {
+    for name in ["a", "b", "c", "d"] {
         lab.pair(&format!("{name}/1"), "1 2\n", "3\n");
     }
-    lab.run("run").gives("RE RE AC").never_says("allow_exit");
+    lab.run("run").gives("RE RE AC RE").never_says("allow_exit");
 }
 
 #[test]
@@ -81,6 +82,7 @@ fn a_solution_finds_its_data_files_and_a_change_to_one_is_noticed() {
     lab.run("run").gives("AC AC");
     lab.write("word/lists/words.txt", "two\none\n");
     lab.run("run --changed").exits(1).says("WA word/1");
+    lab.run("run word --data-files lists").gives("WA");
 }
 
 #[test]
@@ -92,6 +94,16 @@ fn data_files_never_hold_an_answer_or_lie_outside_the_problem() {
     ]);
     lab.pair("sum/1", "x\n", "main.sh\nwords.txt\n");
     lab.run("run --data-files '*'").gives("AC AC");
+    lab.write(
+        "judge.yaml",
+        "pairs: {input: 'sum/*.q', expected: 'sum/*.key'}\nsolution: sum/main.sh",
+    );
+    for (name, text) in [("a.q", "x"), ("a.key", "none"), ("b.q", "x"), ("b.key", "none")] {
+        lab.write(&format!("sum/{name}"), text);
+    }
+    lab.write("sum/main.sh", "ls *.key *.golden 2>/dev/null || echo none");
+    lab.write("sum/c.golden", "none");
+    lab.run("run sum/a.q --data-files '*.{key,golden}'").gives("AC");
     for glob in ["../*", "/etc/*", "'{a,/etc/*}'"] {
         lab.write("judge.yaml", format!("data_files: {glob}"));
         lab.run("run").exits(2).says("leads out of the problem's folder");
@@ -104,6 +116,7 @@ fn each_part_is_held_to_its_own_answer() {
         ("day1/part1.sh", SUM_IN_SHELL),
         ("day1/part2.sh", "read -r a b; echo $a; echo $b"),
         ("day1/part2_fast.sh", SUM_IN_SHELL),
+        ("day1/part2_with_first.sh", "read -r a b; echo $((a + b)); echo $a; echo $b"),
         ("day1/input.txt", "2 3\n"),
         ("day1/answer.txt", "5\r\n2\r\n3\r\n"),
         // With no second part beside it, the name may mean anything.
@@ -119,9 +132,12 @@ fn each_part_is_held_to_its_own_answer() {
     lab.run("run").exits(2).gives("JE WA JE");
     init(&lab, "").exits(0);
     assert_eq!(settings(&lab), ["parts: true"]);
-    lab.run("run").gives("AC AC WA WA AC WA");
+    lab.run("run").gives("AC AC WA AC WA AC WA");
     lab.run("run day1 -s day1/part2.sh").gives("AC");
     lab.run("bless day1 --overwrite -s day1/part2_fast.sh").exits(2).says("only one part");
+    lab.run("stress day1 -s day1/part1.sh --generator day3/part2.sh --reference day2/p1.sh")
+        .exits(2)
+        .says("only one part");
     lab.run("run").exits(1);
     lab.write("day2/p2.sh", WRONG_SUM);
     lab.run("run --changed day2").gives("AC AC");
@@ -132,9 +148,21 @@ fn two_attempts_are_not_taken_for_two_parts() {
     let both = "read -r a b; echo $a; echo $b";
     let lab = Lab::with(&[("split/p1.sh", "read -r a b; echo $a"), ("split/p2.sh", both)]);
     lab.pair("split/1", "2 3\n", "2\n3\n");
+    lab.write("sum/p1.sh", SUM_IN_SHELL);
+    lab.write("sum/p2.sh", SUM_IN_SHELL);
+    lab.pair("sum/1", "2 3\n", "5\n");
     init(&lab, "").exits(0);
     assert_eq!(settings(&lab), ["judge_all: true"]);
-    lab.run("run").gives("WA AC");
+    lab.run("run").gives("WA AC AC AC");
+}
+
+#[test]
+fn two_problems_are_not_taken_for_two_parts() {
+    let lab = Lab::with(&[("p1.sh", "read -r a; echo $a"), ("p2.sh", "read -r a; echo 5")]);
+    lab.pair("p1", "1\n", "1\n5\n");
+    lab.pair("p2", "1\n", "1\n5\n");
+    lab.run("run --parts").gives("WA WA");
+    lab.run("run --parts p1.in -s p1.sh").gives("WA");
 }
 
 #[test]

@@ -322,3 +322,11 @@ fn the_sources_of_a_year_are_not_all_for_its_folder_of_cases() {
     }
     init(&lab, "--dry-run").never_says("solution: '{name}-shell");
 }
+
+#[test]
+fn a_script_deep_among_the_tests_makes_no_problems_of_their_folders() {
+    let lab = Lab::with(&[("main.sh", "cat"), ("tests/tools/util/show.sh", "true")]);
+    lab.pair("tests/basic/1", "x\n", "x\n");
+    lab.pair("tests/edge/1", "x\n", "x\n");
+    lab.run("run").exits(0).gives("AC AC");
+}

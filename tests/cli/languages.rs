@@ -264,18 +264,18 @@ fn a_java_solution_is_made_of_the_classes_that_it_names_and_not_of_its_whole_pac
         return;
     }
     let main = "package all.one; import all.util.*;\n\
-                public class Main { public static void main(String[] a) { System.out.println(Three.N); } }";
+                public class Main { public static void main(String[] a) { System.out.println(Three$.N); } }";
     let lab = Lab::with(&[
         ("src/all/one/Main.java", main),
         (
-            "src/all/util/Three.java",
-            "package all.util; public class Three { public static int N = 3; }",
+            "src/all/util/Three$.java",
+            "package all.util; public class Three$ { public static int N = 3; }",
         ),
         ("src/all/two/Other.java", "package all.two; class Other {}"),
     ]);
     lab.pair("src/all/one/1", "\n", "3\n");
     let inputs = lab.run("run").gives("AC").record()["inputs"].to_string();
-    assert!(inputs.contains("Three.java") && !inputs.contains("Other.java"), "{inputs}");
+    assert!(inputs.contains("Three$.java") && !inputs.contains("Other.java"), "{inputs}");
 }
 
 #[test]

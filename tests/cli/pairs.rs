@@ -257,4 +257,7 @@ fn an_answer_may_have_the_whole_name_of_its_input() {
         ("input-sample-expected-output.txt", "c\n"),
     ]);
     lab.run("run").exits(1).gives("AC WA");
+
+    let saved = [("test_input1.txt", "1\n"), ("test_input1.out", "1\n"), ("answer1.txt", "2\n")];
+    Lab::with(&saved).run("run -- cat").says("expected 2, got 1");
 }

@@ -182,6 +182,9 @@ fn take_home(around: &Surroundings, home: &Home, mut open: Vec<Candidate>, out: 
             .map(|candidate| rule(&candidate.name).filter(|half| is_plausible(candidate, half)));
         open = join(halves.collect(), open, &mut found, out);
     }
+    // This comes last, since beside an `answer1.txt`, an `input1.out` is what a solution once printed.
+    let halves = open.iter().map(|candidate| candidate.name.named_after_its_input());
+    open = join(halves.collect(), open, &mut found, out);
     let whole = found.len();
     let is_bare = |file: &Found| file_name(&file.path).bytes().all(|byte| byte.is_ascii_digit());
     let has_bare_numbers = found.iter().any(|(_, input, _)| input.is_some_and(is_bare));

@@ -61,6 +61,15 @@ pub fn take_declared(
     rest
 }
 
+/// Whether one of the layouts has the file as an expected output or stderr.
+pub fn is_declared_answer(layouts: &[PairGlobs], file: &Path) -> bool {
+    layouts.iter().any(|globs| {
+        let inner = paths::relative(file, &globs.base);
+        let mut answers = [&globs.expected].into_iter().chain(&globs.stderr);
+        answers.any(|glob| Capturing::new(&with_wildcards(glob)).captures(&inner).is_some())
+    })
+}
+
 /// `{dir}` is the problem's folder, and `{name}` its name. They match as wildcards do.
 fn with_wildcards(glob: &str) -> String {
     glob.replace("{dir}/", "**/").replace("{name}", "*")

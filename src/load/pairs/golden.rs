@@ -18,7 +18,7 @@ use crate::load::markers::has_marker;
 use crate::text::names::is_among;
 
 /// Of two such files for one input, the earlier is the expected output.
-const ENDINGS: [&str; 8] =
+pub const ENDINGS: [&str; 8] =
     ["expected", "expect", "golden", "ans", "exp", "stdout", "output", "out"];
 /// A statement or a picture is no input.
 const DOCUMENTS: [&str; 8] = ["md", "html", "pdf", "tex", "png", "jpg", "svg", "exe"];

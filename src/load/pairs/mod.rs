@@ -11,6 +11,7 @@ pub mod naming;
 mod rivals;
 
 pub use conventional::{LoneInputs, take_conventional};
-pub use declared::take_declared;
+pub use declared::{is_declared_answer, take_declared};
 
 pub use extras::SideFiles;
+pub use golden::ENDINGS as GOLDEN_ENDINGS;

@@ -17,12 +17,19 @@ use crate::model::program::Languages;
 /// Source files by the key of the problem that each is named after.
 type Index = HashMap<String, Vec<PathBuf>>;
 
+/// How deep in a container a folder of cases lies.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Depth {
+    Directly,
+    Deeper,
+}
+
 #[derive(Default)]
 pub struct Indexes {
     /// By folder, and by the extensions under `languages`.
     sources: HashMap<(PathBuf, Vec<String>), Rc<Index>>,
     /// For a container, whether any folder in it has a solution of its own.
-    holds_problems: HashMap<PathBuf, bool>,
+    holds_problems: HashMap<(PathBuf, Depth), bool>,
 }
 
 impl Indexes {
@@ -96,12 +103,16 @@ impl Finder<'_> {
             index.get(&key(&suite.short_name)).into_iter().flatten().filter(is_free).collect();
         let archive_of_cases = (suite.folder.ancestors().skip(1))
             .find(|it| self.project.is_archive(it) && self.is_in_archive_of_cases(it));
-        // At the top of a repository, `cases/easy/sum` is more likely a problem that is unsolved.
         if let Some(container) = container.or(archive_of_cases)
             && named.is_empty()
-            && (container == parent(&suite.folder) || !self.is_top(holder))
         {
-            return self.search_above_container(container, holder, &index, wanted);
+            if container == parent(&suite.folder) {
+                return self.search_above(container, Depth::Directly, holder, &index, wanted);
+            }
+            // At the top of a repository, `cases/easy/sum` is more likely a problem that is unsolved.
+            if !self.is_top(holder) {
+                return self.search_above(container, Depth::Deeper, holder, &index, wanted);
+            }
         }
         let mirrors = |file: &&PathBuf| {
             let own_way = way_between(holder, parent(file));
@@ -123,9 +134,10 @@ impl Finder<'_> {
     }
 
     /// `tests/basic` and `tests/edge` are both for `main.py`, unless `tests` holds problems.
-    fn search_above_container(
+    fn search_above(
         &mut self,
         container: &Path,
+        depth: Depth,
         holder: &Path,
         index: &Index,
         wanted: &Wanted,
@@ -140,13 +152,18 @@ impl Finder<'_> {
                 if is_problem(&folder) {
                     return true;
                 }
-                if !folder.is_symlink() {
+                if depth == Depth::Deeper && !folder.is_symlink() {
                     folders.extend(self.places.listing(&folder).folders.iter().cloned());
                 }
             }
             false
         };
-        if *self.indexes.holds_problems.entry(container.into()).or_insert_with(holds_problems) {
+        if *self
+            .indexes
+            .holds_problems
+            .entry((container.into(), depth))
+            .or_insert_with(holds_problems)
+        {
             return Search::Undecided(Vec::new());
         }
         let top = self.places.of_top(holder, &wanted.rules.languages);

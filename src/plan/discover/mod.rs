@@ -130,12 +130,9 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// The part that a source answers, if the other part has a source beside it.
-    pub fn part_of(&mut self, file: &Path) -> Option<PuzzlePart> {
-        let part = PuzzlePart::in_name_of(file)?;
+    pub fn sources_beside(&mut self, file: &Path) -> Vec<PathBuf> {
         let listing = self.places.listing(parent(file));
-        let programs = Vec::from_iter(listing.files.iter().filter(|it| sources::is_source(it)));
-        if PuzzlePart::both_are_among(&programs) { Some(part) } else { None }
+        listing.files.iter().filter(|it| sources::is_source(it)).cloned().collect()
     }
 
     fn search(&mut self, suite: &Suite, rules: &Rules) -> Search {

@@ -17,6 +17,7 @@ use crate::language::source_text::has_main;
 use crate::model::case::Case;
 use crate::model::puzzle_part::PuzzlePart;
 use crate::model::verdict::Verdict;
+use crate::plan::JobName;
 use crate::record::CaseResult;
 use crate::text::{cause, yaml_value};
 
@@ -127,10 +128,13 @@ impl Solver<'_> {
             return Ok(None);
         }
         let (experiment, new) = self.try_beside(base, draft, &sample)?;
-        // `p1.py` and `p2.py` may as well be two attempts. Then the second fails on the rest alone.
-        let passes = new.0.iter().filter(|result| !result.is_failure());
-        let passing = Vec::from_iter(passes.map(|result| &*result.solution));
-        if !PuzzlePart::both_are_among(&passing) {
+        if !both_parts_pass_a_suite(&new.passed_jobs()) {
+            return Ok(None);
+        }
+        // `p1.py` and `p2.py` may as well be two attempts. Those pass on the whole answer too.
+        let on_the_whole = experiment.draft.clone().without("parts").with([judge_all_line()]);
+        let whole = self.search.experiment(self.bench, &base.draft, on_the_whole, &sample)?;
+        if !both_parts_pass_a_suite(&(&new.passed_jobs() - &whole.scorecard.passed_jobs())) {
             return Ok(None);
         }
         Ok(Some((experiment, survey)))
@@ -244,8 +248,7 @@ impl Solver<'_> {
         if files.is_empty() || self.search.stated("judge_all").is_some() {
             return Ok(None);
         }
-        let comment = "Some problems have several solutions. All of them are judged.";
-        let draft = base.draft.with([Line::new("judge_all", "true", comment)]);
+        let draft = base.draft.with([judge_all_line()]);
         let sample = self.sample_of(&self.bench.survey(&draft), &files);
         if sample.jobs.is_empty() {
             return Ok(None);
@@ -410,6 +413,17 @@ impl Solver<'_> {
         }
         built
     }
+}
+
+fn judge_all_line() -> Line {
+    Line::new("judge_all", "true", "Some problems have several solutions. All of them are judged.")
+}
+
+fn both_parts_pass_a_suite(passed: &HashSet<JobName>) -> bool {
+    passed.iter().any(|one| {
+        let of_suite = passed.iter().filter(|other| other.suite == one.suite);
+        PuzzlePart::both_are_among(&Vec::from_iter(of_suite.map(|job| &job.solution)))
+    })
 }
 
 fn glob_line(globs: &[String]) -> Line {

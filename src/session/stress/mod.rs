@@ -107,6 +107,11 @@ impl Session<'_> {
         let stand_in = [model::stand_in_suite(project, path, &catalog.suites, &self.flags)?];
         let mut plan = Plan::new(project, &stand_in);
         let cast = Cast::find(project, &mut plan, &stress)?;
+        if cast.job.solution.part.is_some() {
+            let message = "a reference answers a whole input, and this solution only one part; \
+                           add --parts=false, and name a reference for that part";
+            return Err(Error::in_file(&*cast.job.solution.name, message));
+        }
         let model = cast.job.case;
         if let (None, Some(description)) = (cast.generator, &model.rules.random) {
             // A size past the limit must not wait for its seed, or for the builds.

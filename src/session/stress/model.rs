@@ -32,6 +32,11 @@ pub fn stand_in_suite(
         return refuse("this folder holds several problems; name one of them, or one suite's file");
     }
     let (mut suite, mut case) = match most_usual(suites) {
+        Some((_, case)) if !is_plain(case) && !case.rules.data_files.is_empty() => {
+            return refuse(
+                "a made-up input gets no `data_files`, so this problem cannot be stressed",
+            );
+        }
         Some((_, case)) if !is_plain(case) => {
             return refuse(
                 "a generator gives only an input or `args`, and every case here has more; \
