@@ -144,6 +144,19 @@ fn each_part_is_held_to_its_own_answer() {
 }
 
 #[test]
+fn parts_are_found_among_more_problems_than_are_tried() {
+    let lab = Lab::with(&[]);
+    for day in 1..=25 {
+        lab.write(&format!("day{day}/part1.sh"), SUM_IN_SHELL);
+        lab.write(&format!("day{day}/part2.sh"), WRONG_SUM);
+        lab.pair(&format!("day{day}/1"), "2 3\n", "5\n6\n");
+    }
+    init(&lab, "").exits(0);
+    assert_eq!(settings(&lab), ["parts: true"]);
+    lab.run("run").exits(0).says("50 accepted");
+}
+
+#[test]
 fn two_attempts_are_not_taken_for_two_parts() {
     let both = "read -r a b; echo $a; echo $b";
     let lab = Lab::with(&[("split/p1.sh", "read -r a b; echo $a"), ("split/p2.sh", both)]);

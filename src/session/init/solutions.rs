@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::bench::{Bench, Halt, Scorecard, job_of};
 use super::draft::{Draft, Line};
-use super::sample::Sample;
+use super::sample::{MOST_SOLUTIONS, Sample, spread};
 use super::search::{Experiment, Search};
 use super::survey::{Problem, Survey};
 use super::{apart, invocation, languages, project};
@@ -121,6 +121,8 @@ impl Solver<'_> {
         let draft = base.draft.with([Line::new("parts", "true", comment)]);
         let survey = self.bench.survey(&draft);
         let in_parts = survey.problems().filter(|problem| problem.standing.is_in_parts);
+        // From so few problems, the sample has room for both parts of each.
+        let in_parts = spread(in_parts.collect(), MOST_SOLUTIONS / 2).into_iter();
         let files: HashSet<&Path> =
             in_parts.flat_map(Problem::whole_cases).map(|case| &*case.file).collect();
         let sample = self.sample_of(&survey, &files);
@@ -347,7 +349,7 @@ impl Solver<'_> {
             let is_excused = |source: &&Path| project::is_built_from(copy, line, source);
             if let Some(experiment) = working.pop()
                 && serves_most_suites(&experiment.scorecard)
-                && super::sample::spread(replaced, MOST_PROGRAMS).iter().all(is_excused)
+                && spread(replaced, MOST_PROGRAMS).iter().all(is_excused)
             {
                 return Ok(Some(experiment));
             }
