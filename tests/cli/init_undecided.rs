@@ -330,3 +330,12 @@ fn a_script_deep_among_the_tests_makes_no_problems_of_their_folders() {
     lab.pair("tests/edge/1", "x\n", "x\n");
     lab.run("run").exits(0).gives("AC AC");
 }
+
+#[test]
+fn a_problems_own_src_is_no_tree_of_solutions() {
+    let lab = Lab::with(&[("jan/src/adding.sh", SUM_IN_SHELL), ("jan/src/other.sh", "true")]);
+    lab.write("jan/src/third.sh", "true");
+    lab.pair("jan/addingup", "1 2\n", "3\n");
+    init(&lab, "").exits(0);
+    assert_eq!(settings(&lab), ["solved_by:\n  jan: jan/src/adding.sh"]);
+}

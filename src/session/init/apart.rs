@@ -37,7 +37,7 @@ pub fn by_name(bench: &Bench, survey: &Survey, files: &[PathBuf]) -> Vec<String>
             continue;
         };
         // A problem's own folder has its name too, which says nothing of the files in it.
-        let is_at_home = named.iter().any(|problem| problem.suite.folder == parent(file));
+        let is_at_home = named.iter().any(|problem| problem.suite.folder == home_of(file));
         // Nor does the name of a folder with the sources of many problems, such as a year.
         let is_in_collection = sources_in[parent(file)] > MOST_OF_ONE_PROBLEM;
         let has_the_name = template.last().is_some_and(|name| name.contains(NAME));
@@ -62,6 +62,12 @@ pub fn by_name(bench: &Bench, survey: &Survey, files: &[PathBuf]) -> Vec<String>
         return Vec::new();
     }
     globs
+}
+
+/// The file's folder, or the one above if that is `src`.
+fn home_of(file: &Path) -> &Path {
+    let folder = parent(file);
+    if folder.ends_with("src") { parent(folder) } else { folder }
 }
 
 fn has_choice_of_folders(part_of_glob: &str) -> bool {

@@ -207,6 +207,10 @@ impl Solver<'_> {
         if globs.len() > 1 && survey.problems().any(lacks_one) {
             draft = base.draft.with([glob_line(&[format!("{{{}}}", globs.join(","))])]);
             survey = self.bench.survey(&draft);
+            // Any heap of names that fit by chance would match something, so it must settle all.
+            if survey.problems().any(|problem| problem.standing.unsettled.is_some()) {
+                return Ok(None);
+            }
         }
         if !survey.keeps_cases_of(before)
             || !survey.dropped_from(before).is_empty()
