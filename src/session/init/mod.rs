@@ -21,6 +21,7 @@ mod languages;
 mod layouts;
 mod matching;
 mod pairs;
+mod parts;
 mod project;
 mod remains;
 mod riddles;

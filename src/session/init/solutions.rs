@@ -9,15 +9,13 @@ use std::path::{Path, PathBuf};
 
 use super::bench::{Bench, Halt, Scorecard, job_of};
 use super::draft::{Draft, Line};
-use super::sample::{MOST_SOLUTIONS, Sample, spread};
+use super::sample::{Sample, spread};
 use super::search::{Experiment, Search};
 use super::survey::{Problem, Survey};
 use super::{apart, invocation, languages, project};
 use crate::language::source_text::has_main;
 use crate::model::case::Case;
-use crate::model::puzzle_part::PuzzlePart;
 use crate::model::verdict::Verdict;
-use crate::plan::JobName;
 use crate::record::CaseResult;
 use crate::text::{cause, yaml_value};
 
@@ -108,48 +106,14 @@ impl Solver<'_> {
         invocation::improve(self.search, bench, experiment)
     }
 
-    /// For problems that have a source for each of two parts.
-    fn with_parts(
-        &self,
-        base: &Experiment,
-        before: &Survey,
-    ) -> Result<Option<(Experiment, Survey)>, Halt> {
-        if self.search.is_set(&base.draft, "parts") || !PuzzlePart::both_are_among(self.files) {
-            return Ok(None);
-        }
-        let comment = "The program for part 1 prints the first line of the answers, and that for part 2 the rest.";
-        let draft = base.draft.with([Line::new("parts", "true", comment)]);
-        let survey = self.bench.survey(&draft);
-        let in_parts = survey.problems().filter(|problem| problem.standing.is_in_parts);
-        // From so few problems, the sample has room for both parts of each.
-        let in_parts = spread(in_parts.collect(), MOST_SOLUTIONS / 2).into_iter();
-        let files: HashSet<&Path> =
-            in_parts.flat_map(Problem::whole_cases).map(|case| &*case.file).collect();
-        let sample = self.sample_of(&survey, &files);
-        if sample.jobs.is_empty() || !survey.dropped_from(before).is_empty() {
-            return Ok(None);
-        }
-        let (experiment, new) = self.try_beside(base, draft, &sample)?;
-        if !both_parts_pass_a_suite(&new.passed_jobs()) {
-            return Ok(None);
-        }
-        // `p1.py` and `p2.py` may as well be two attempts. Those pass on the whole answer too.
-        let on_the_whole = experiment.draft.clone().without("parts").with([judge_all_line()]);
-        let whole = self.search.experiment(self.bench, &base.draft, on_the_whole, &sample)?;
-        if !both_parts_pass_a_suite(&(&new.passed_jobs() - &whole.scorecard.passed_jobs())) {
-            return Ok(None);
-        }
-        Ok(Some((experiment, survey)))
-    }
-
-    fn sample_of(&self, survey: &Survey, case_files: &HashSet<&Path>) -> Sample {
+    pub fn sample_of(&self, survey: &Survey, case_files: &HashSet<&Path>) -> Sample {
         Sample::of(survey, |case| {
             case_files.contains(&*case.file) && (self.is_wanted)(&self.bench.spelled(&case.file))
         })
     }
 
     /// Adds a sample of other solutions to `base`. Also returns their results alone.
-    fn try_beside(
+    pub fn try_beside(
         &self,
         base: &Experiment,
         draft: Draft,
@@ -421,15 +385,8 @@ impl Solver<'_> {
     }
 }
 
-fn judge_all_line() -> Line {
+pub fn judge_all_line() -> Line {
     Line::new("judge_all", "true", "Some problems have several solutions. All of them are judged.")
-}
-
-fn both_parts_pass_a_suite(passed: &HashSet<JobName>) -> bool {
-    passed.iter().any(|one| {
-        let of_suite = passed.iter().filter(|other| other.suite == one.suite);
-        PuzzlePart::both_are_among(&Vec::from_iter(of_suite.map(|job| &job.solution)))
-    })
 }
 
 fn glob_line(globs: &[String]) -> Line {
