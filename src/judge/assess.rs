@@ -47,12 +47,9 @@ fn compare_output<'a>(trial: &Trial, expected: &[u8], run: Attempt<'a>) -> Attem
     };
     let compare = |wanted: &[u8]| compare(wanted, &run.output, &trial.rules.comparison());
     let mut difference = compare(expected);
-    if difference.is_some() && trial.also().iter().any(|other| compare(other.as_bytes()).is_none())
-    {
-        difference = None;
-    }
     // The program for a second part often began as that for the first, and prints both answers.
-    if difference.is_some() && trial.all_parts.is_some_and(|all| compare(all).is_none()) {
+    let mut others = trial.also().iter().map(String::as_bytes).chain(trial.all_parts);
+    if difference.is_some() && others.any(|other| compare(other).is_none()) {
         difference = None;
     }
     if difference.is_some() && trial.case.is_some_and(|(_, data)| data.case.has_unlisted_answers) {

@@ -12,6 +12,7 @@ use crate::load::found::Found;
 use crate::load::syntax::Source;
 use crate::model::case::{CommandCase, Content};
 use crate::model::error::Error;
+use crate::model::units;
 use crate::text::BadValue;
 use crate::text::names::is_among;
 
@@ -57,7 +58,7 @@ fn parse_argv(text: &str) -> Result<Vec<String>, BadValue> {
 fn parse_exit_code(text: &str) -> Result<i32, BadValue> {
     let complaint =
         "is no exit code; write a number from 0 to 255, or list the file under `ignore`";
-    text.parse::<u8>().map(i32::from).map_err(|_| BadValue::of(text, complaint))
+    units::parse_exit_code(text).map_err(|_| BadValue::of(text, complaint))
 }
 
 fn parse<T>(

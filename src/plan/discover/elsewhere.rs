@@ -101,10 +101,8 @@ impl Finder<'_> {
         };
         let named: Vec<&PathBuf> =
             index.get(&key(&suite.short_name)).into_iter().flatten().filter(is_free).collect();
-        let archive_of_cases = (suite.folder.ancestors().skip(1))
-            .find(|it| self.project.is_archive(it) && self.is_in_archive_of_cases(it));
-        if let Some(container) = container.or(archive_of_cases)
-            && named.is_empty()
+        if named.is_empty()
+            && let Some(container) = container.or_else(|| self.archive_of_cases_around(suite))
         {
             if container == parent(&suite.folder) {
                 return self.search_above(container, Depth::Directly, holder, &index, wanted);
@@ -131,6 +129,11 @@ impl Finder<'_> {
         } else {
             Search::Undecided(named.into_iter().cloned().collect())
         }
+    }
+
+    fn archive_of_cases_around<'s>(&self, suite: &'s Suite) -> Option<&'s Path> {
+        let mut above = suite.folder.ancestors().skip(1);
+        above.find(|it| self.project.is_archive(it) && self.is_in_archive_of_cases(it))
     }
 
     /// `tests/basic` and `tests/edge` are both for `main.py`, unless `tests` holds problems.

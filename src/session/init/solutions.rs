@@ -74,7 +74,7 @@ impl Solver<'_> {
         base: Experiment,
         survey: &Survey,
     ) -> Result<Experiment, Halt> {
-        if self.search.stated("solution").is_some() || base.draft.has("solution") {
+        if self.search.is_set(&base.draft, "solution") {
             return Ok(base);
         }
         if let Some((experiment, survey)) = self.with_parts(&base, survey)? {
