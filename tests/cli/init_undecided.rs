@@ -339,3 +339,14 @@ fn a_problems_own_src_is_no_tree_of_solutions() {
     init(&lab, "").exits(0);
     assert_eq!(settings(&lab), ["solved_by:\n  jan: jan/src/adding.sh"]);
 }
+
+#[test]
+fn cases_that_state_only_an_exit_code_get_their_own_sources_too() {
+    let lab = Lab::with(&[("three.sh", "cat; exit 3"), ("four.sh", "cat; exit 4")]);
+    for (name, text) in [("1.in", "x\n"), ("1.rc", "3"), ("2.in", "y\n"), ("2.rc", "4")] {
+        lab.write(name, text);
+    }
+    lab.write("zero.sh", "true");
+    init(&lab, "").exits(0);
+    assert_eq!(settings(&lab), ["solved_by:\n  '1': three.sh\n  '2': four.sh"]);
+}

@@ -38,7 +38,16 @@ pub struct Matcher<'s> {
 struct Match<'s> {
     suite: &'s Suite,
     cases: Vec<&'s Case>,
+    /// Whether those are all of the suite's whole cases.
+    covers_suite: bool,
     sources: Vec<&'s Path>,
+}
+
+impl<'s> Match<'s> {
+    fn new(riddle: &Riddle<'s>, cases: Vec<&'s Case>, sources: Vec<&'s Path>) -> Self {
+        let covers_suite = cases.len() == riddle.whole_cases;
+        Self { suite: riddle.suite, cases, covers_suite, sources }
+    }
 }
 
 /// A riddle, and what came of its tries.
@@ -52,8 +61,7 @@ struct Tries<'r, 's> {
 impl Matcher<'_> {
     /// `base` with `solved_by` for the cases that could be settled. `survey` is that of its draft.
     pub fn settle(&self, mut base: Experiment, survey: &Survey) -> Result<Experiment, Halt> {
-        let is_stated = ["solution", "solved_by"].iter().any(|it| self.search.stated(it).is_some());
-        if is_stated || base.draft.has("solution") {
+        if ["solution", "solved_by"].iter().any(|key| self.search.is_set(&base.draft, key)) {
             return Ok(base);
         }
         let mut riddles = riddles::of(survey, self.files, &self.bench.folder);
@@ -162,7 +170,7 @@ impl Matcher<'_> {
         let mut matches = Vec::new();
         if problems.is_empty() && is_settled_by_names(riddle) {
             let sources = riddle.candidates.iter().map(|candidate| candidate.file).collect();
-            matches.push(Match { suite: riddle.suite, cases: riddle.cases.clone(), sources });
+            matches.push(Match::new(riddle, riddle.cases.clone(), sources));
         }
         for places in &problems {
             let mut winners = Vec::new();
@@ -196,7 +204,7 @@ impl Matcher<'_> {
                     rival = Some(loser.file);
                 }
             }
-            let found = Match { suite: riddle.suite, cases, sources };
+            let found = Match::new(riddle, cases, sources);
             match rival {
                 None => matches.push(found),
                 Some(rival) => self.search.remark(format!(
@@ -217,7 +225,7 @@ impl Matcher<'_> {
 
     fn sample(&self, matches: &[Match]) -> Sample {
         let mut sample = Sample::default();
-        for Match { suite, cases, sources } in matches {
+        for Match { suite, cases, sources, .. } in matches {
             for case in cases {
                 sample.paths.push(case.file.to_path_buf());
                 sample.jobs.extend(sources.iter().map(|source| self.job(suite, case, source)));
@@ -231,8 +239,7 @@ impl Matcher<'_> {
     /// The suite's name if the match has all of its whole cases, and else the names of those.
     fn keys(&self, found: &Match) -> Vec<String> {
         let suite = self.bench.project().root.join(&found.suite.name);
-        let is_whole = |case: &&Case| case.input.is_some() && case.expected.is_some();
-        if found.cases.len() >= found.suite.cases.iter().filter(is_whole).count() {
+        if found.covers_suite {
             return vec![self.bench.spelled(&suite)];
         }
         found.cases.iter().map(|case| self.bench.spelled(&suite.join(&case.name))).collect()
@@ -264,7 +271,7 @@ impl<'r, 's> Tries<'r, 's> {
 
     fn of_all_candidates(&self) -> Match<'s> {
         let sources = self.riddle.candidates.iter().map(|candidate| candidate.file).collect();
-        Match { suite: self.riddle.suite, cases: self.cases.clone(), sources }
+        Match::new(self.riddle, self.cases.clone(), sources)
     }
 
     /// The cases that were passed, in sets. Two that one source passes are of the same problem.

@@ -24,6 +24,8 @@ const MOST_NAMESAKES: usize = 4;
 /// Cases of one suite that seem to be of one problem.
 pub struct Riddle<'s> {
     pub suite: &'s Suite,
+    /// How many whole cases the suite has, be they of this problem or not.
+    pub whole_cases: usize,
     pub cases: Vec<&'s Case>,
     /// Their names say which problem that is. Numbered cases may be of several.
     pub is_named: bool,
@@ -68,7 +70,15 @@ pub fn of<'s>(survey: &'s Survey, files: &'s [PathBuf], top: &Path) -> Vec<Riddl
             let candidates = sources.candidates(problem.suite, subject.as_deref(), near);
             if !candidates.is_empty() {
                 let (suite, is_named, neighbours) = (problem.suite, subject.is_some(), near.len());
-                riddles.push(Riddle { suite, cases, is_named, candidates, neighbours });
+                let whole_cases = problem.whole_cases().count();
+                riddles.push(Riddle {
+                    suite,
+                    whole_cases,
+                    cases,
+                    is_named,
+                    candidates,
+                    neighbours,
+                });
             }
         }
     }
