@@ -182,6 +182,11 @@ fn confined_go_builds_below_a_module() {
     lab.run("run --sandbox").exits(0).gives("AC");
 }
 
+fn on_small_disk(lab: &Lab, line: &str) -> crate::support::Ran {
+    let mount = "mount -t tmpfs -o size=1m small \"$TMPDIR\"";
+    lab.shell(&format!("unshare --map-root-user --mount sh -c '{mount} && {line}'"))
+}
+
 #[test]
 fn a_full_temporary_disk_is_no_compile_error() {
     if lacks(&["gcc", "unshare"]) {
@@ -189,14 +194,10 @@ fn a_full_temporary_disk_is_no_compile_error() {
     }
     let source = "char large[1 << 22] = {1};\nint main(int n, char **a) { return !large[n - 1]; }";
     let lab = Lab::with(&[("main.c", source), ("a.yaml", "expected: ''")]);
-    let on_small_disk = |line: &str| {
-        let mount = "mount -t tmpfs -o size=1m small \"$TMPDIR\"";
-        lab.shell(&format!("unshare --map-root-user --mount sh -c '{mount} && {line}'"))
-    };
-    if on_small_disk("echo mounted").stdout.is_empty() {
+    if on_small_disk(&lab, "echo mounted").stdout.is_empty() {
         return crate::support::leave_out("this system lets no test mount a small disk");
     }
-    on_small_disk("katajudge run").exits(2).gives("JE").says("TMPDIR");
+    on_small_disk(&lab, "katajudge run").exits(2).gives("JE").says("TMPDIR");
     lab.run("run").exits(0).gives("AC");
 }
 
@@ -263,4 +264,18 @@ fn links_that_fail_for_different_reasons_are_not_one_entry() {
         lab.write(&format!("{name}.c"), format!("int {name}(); int main() {{ {name}(); }}"));
     }
     lab.run("run -s first.c -s second.c").gives("CE CE").says("to `first'").says("to `second'");
+}
+
+#[test]
+fn a_full_temporary_disk_is_not_the_fault_of_a_function() {
+    if lacks(&["python3", "unshare"]) {
+        return;
+    }
+    let source = "def long(n):\n    return 'x' * n";
+    let lab = Lab::with(&[("main.py", source), ("a.yaml", "args: [4000000]\nreturns: x")]);
+    if on_small_disk(&lab, "echo mounted").stdout.is_empty() {
+        return crate::support::leave_out("this system lets no test mount a small disk");
+    }
+    on_small_disk(&lab, "katajudge run").exits(2).gives("JE").says("TMPDIR");
+    lab.run("run").exits(1).gives("WA");
 }
